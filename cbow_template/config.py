@@ -1,0 +1,130 @@
+"""Every setting of a run, with its default. The files in `conf/` hold only presets."""
+
+import codecs
+import math
+import os
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import CbowError
+
+
+@dataclass
+class CorpusConfig:
+    path: Any = None  # a file, folder or glob, or a list of them; None is the embedded sample
+    language: str = "en"
+    encoding: str = "utf-8"
+    text_column: str | None = None
+    dataset: str | None = None  # a Hugging Face data set, used in place of `path`
+    dataset_config: str | None = None
+    split: str = "train"
+    max_documents: int | None = None  # of a data set
+
+
+@dataclass
+class ModelConfig:
+    predict: str = "pair"  # the pair around a template, or one `word`
+    dim: int = 128  # N
+    window: int = 2  # c
+    max_distance: int = 6  # M
+    min_count: int = 5
+    tree: str = "slots"  # a tree for each slot, or one over the observed `pairs`
+    min_pair_count: int = 5  # for the tree over pairs
+    slots: str = "content"  # which words are predicted: `content` words or `all`
+    subsample: float = 1e-4  # word2vec's threshold; 0 keeps every word
+    bigram_rows: int = 500_000  # hashed input rows for the template's bigrams, at most
+    scorer: str = "evidence"  # or `mean`: the cosine of equation 5 and nothing else
+
+
+@dataclass
+class TrainerConfig:
+    epochs: int = 10
+    learning_rate: float = 0.025
+    threads: int | None = None  # None is every core
+    device: str = "auto"
+    resume: bool = False
+    overwrite: bool = False
+    checkpoint_seconds: float = 300
+    concurrency: int = 4096  # examples in flight on a GPU, at most
+    stale_step: float = 3.2  # the most that a row's learning rates may sum to while others read it
+
+
+@dataclass
+class IndexConfig:
+    build: bool = True  # False leaves only the weights, which is enough for timing or loss curves
+    max_templates: int = 100_000
+    min_count: int = 3
+
+
+@dataclass
+class Config:
+    corpus: CorpusConfig = field(default_factory=CorpusConfig)
+    model: ModelConfig = field(default_factory=ModelConfig)
+    trainer: TrainerConfig = field(default_factory=TrainerConfig)
+    index: IndexConfig = field(default_factory=IndexConfig)
+    seed: int = 0
+    output_dir: str | None = None  # None is a new folder under runs/
+
+
+_CHOICES = {
+    "corpus.language": ("en", "zh"),
+    "model.predict": ("pair", "word"),
+    "model.tree": ("slots", "pairs"),
+    "model.slots": ("content", "all"),
+    "model.scorer": ("evidence", "mean"),
+    "trainer.device": ("auto", "cpu", "cuda"),
+}
+_RANGES = {
+    "corpus.max_documents": (1, math.inf),
+    "model.dim": (1, 8192),
+    "model.window": (0, 100),
+    "model.max_distance": (1, 100),
+    "model.min_count": (1, math.inf),
+    "model.min_pair_count": (1, math.inf),
+    "model.subsample": (0, 1),
+    "model.bigram_rows": (0, 1 << 30),
+    "trainer.epochs": (1, math.inf),
+    "trainer.learning_rate": (1e-12, 1e30),
+    "trainer.threads": (1, 1024),
+    "trainer.checkpoint_seconds": (0, math.inf),
+    "trainer.concurrency": (1, 1 << 20),
+    "trainer.stale_step": (1e-3, math.inf),
+    "index.max_templates": (1, 1 << 24),
+    "index.min_count": (1, math.inf),
+    "seed": (0, 1 << 63),
+}
+
+
+def setting(config: Config, key: str) -> Any:
+    value: Any = config
+    for part in key.split("."):
+        value = getattr(value, part)
+    return value
+
+
+def validate(config: Config) -> None:
+    for key, choices in _CHOICES.items():
+        if (value := setting(config, key)) not in choices:
+            raise CbowError(f"{key}={value} is not one of: {', '.join(choices)}.")
+    for key, (low, high) in _RANGES.items():
+        if (value := setting(config, key)) is not None and not low <= value <= high:
+            bounds = f"at least {low}" if high == math.inf else f"between {low} and {high}"
+            raise CbowError(f"{key}={value} must be {bounds}.")
+    try:
+        codecs.lookup(config.corpus.encoding)
+    except LookupError:
+        raise CbowError(f"corpus.encoding={config.corpus.encoding} is not an encoding.") from None
+    if config.model.predict == "word" and (config.model.window == 0 or config.model.tree == "pairs"):
+        raise CbowError("Classic CBOW needs model.window of 1 or more, and model.tree=slots.")
+    if config.corpus.path is not None and config.corpus.dataset is not None:
+        raise CbowError("Give corpus.path or corpus.dataset, not both.")
+    if config.corpus.max_documents and config.corpus.dataset is None:
+        raise CbowError("corpus.max_documents applies only to corpus.dataset.")
+    if config.trainer.resume and (config.output_dir is None or config.trainer.overwrite):
+        raise CbowError("trainer.resume=true needs output_dir, and excludes trainer.overwrite.")
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

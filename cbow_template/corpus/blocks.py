@@ -1,0 +1,138 @@
+"""Tokenise a large block of text at once.
+
+A block becomes ids into its own list of forms. A form is a token as written, with the space before it
+if there was one and, in Chinese, a tab and its tag. The empty form ends a sentence.
+"""
+
+from collections.abc import Callable
+
+import numba
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import CbowError
+from ..storage import Array
+from ..text import english
+from ..text.tokens import Kind, normalise
+
+MAX_TOKEN_CHARACTERS = 100_000
+
+Block = tuple[Array, pa.Array]
+
+
+def encode_english(text: str) -> Block:
+    """Split on white space in Arrow, then run the tokeniser over each distinct chunk only once."""
+    lines = pc.split_pattern(pa.array([text.encode(errors="replace")]).cast(pa.string()), "\n").values
+    split = pc.utf8_split_whitespace(lines)
+    chunks = split.values.dictionary_encode()
+    _check_length(chunks.dictionary)
+    is_plain = pc.ascii_is_alpha(chunks.dictionary).to_numpy(zero_copy_only=False)
+    plain = pc.binary_join_element_wise(" ", chunks.dictionary.filter(is_plain), "")
+    rest = normalise("".join(f" {chunk}\n" for chunk in chunks.dictionary.filter(~is_plain).to_pylist()))
+    pieces = pa.array(english.TOKEN.findall(rest), pa.string())
+    is_end = pc.equal(pieces, "\n").to_numpy(zero_copy_only=False)
+    forms = pa.concat_arrays([pa.array([""]), plain, pieces.filter(~is_end)]).dictionary_encode()
+
+    # Chunk i is made of pieces spans[i, 0] to spans[i, 1].
+    ends = np.r_[np.arange(len(plain) + 1), len(plain) + np.cumsum(~is_end)[is_end]] + 1
+    spans = np.empty((len(is_plain), 2), np.int32)
+    spans[np.argsort(~is_plain, kind="stable")] = np.c_[ends[:-1], ends[1:]]
+    ids = _expand(chunks.indices.to_numpy(), split.offsets.to_numpy(), spans, forms.indices.to_numpy())
+    marks = _marks(forms.dictionary, english.SENTENCE_ENDS, english.CLOSERS)
+    return _end_sentences(ids, marks), forms.dictionary
+
+
+def encode_chinese(text: str) -> Block:
+    from ..text import chinese
+
+    found = [""]
+    for line in normalise(text.encode(errors="replace").decode()).split("\n"):
+        space = ""
+        for surface, tag in chinese.tag_line(line):
+            if surface.isspace():
+                space = " "
+            else:
+                found.append(f"{space}{surface}\t{tag}")
+                space = ""
+        found.append("")
+    forms = pa.array(found, pa.string()).dictionary_encode()
+    _check_length(forms.dictionary)
+    surfaces = pc.list_element(pc.split_pattern(forms.dictionary, "\t"), 0)
+    marks = _marks(surfaces, chinese.SENTENCE_ENDS, chinese.CLOSERS) | _OPENS
+    return _end_sentences(forms.indices.to_numpy(), marks), forms.dictionary
+
+
+def describe_english(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
+    """The surface, the word and the kind of each form."""
+    surfaces = [form.lstrip() for form in forms]
+    words = [surface.lower() for surface in surfaces]
+    return forms, words, list(map(english.kind_of, surfaces, words))
+
+
+def describe_chinese(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
+    from ..text import chinese
+
+    surfaces, tags = zip(*(form.split("\t") for form in forms), strict=True)
+    words = [surface.lstrip().lower() for surface in surfaces]
+    return list(surfaces), words, list(map(chinese.kind_of, words, tags))
+
+
+ENCODERS: dict[str, Callable[[str], Block]] = {"en": encode_english, "zh": encode_chinese}
+DESCRIBERS = {"en": describe_english, "zh": describe_chinese}
+
+
+def _check_length(chunks: pa.Array) -> None:
+    too_long = chunks.filter(pc.greater(pc.utf8_length(chunks), MAX_TOKEN_CHARACTERS))
+    if len(too_long):
+        start = too_long[0].as_py()[:30]
+        raise CbowError(f"the word {start!r}... is over the limit of {MAX_TOKEN_CHARACTERS:,} characters.")
+
+
+_ENDS, _CLOSES, _OPENS, _STANDS_ALONE = 1, 2, 4, 8
+
+
+def _marks(forms: pa.Array, ends: tuple[str, ...], closers: tuple[str, ...]) -> Array:
+    tests = {
+        _ENDS: pc.is_in(forms, pa.array(ends)),
+        _CLOSES: pc.is_in(forms, pa.array(closers)),
+        _OPENS: pc.match_substring_regex(forms, r"""^ [\p{Lu}\d"'(\[]"""),
+        _STANDS_ALONE: pc.is_in(forms, pa.array([f" {end}" for end in ends])),  # in text tokenised before
+    }
+    return np.sum([bit * test.to_numpy(zero_copy_only=False) for bit, test in tests.items()], 0, np.uint8)
+
+
+@numba.njit(nogil=True, cache=True)
+def _expand(chunks: Array, line_offsets: Array, spans: Array, pieces: Array) -> Array:
+    size = len(line_offsets)
+    for chunk in chunks:
+        size += spans[chunk, 1] - spans[chunk, 0]
+    ids = np.zeros(size, np.int32)
+    filled = 0
+    for line in range(len(line_offsets) - 1):
+        for chunk in chunks[line_offsets[line] : line_offsets[line + 1]]:
+            for piece in range(spans[chunk, 0], spans[chunk, 1]):
+                ids[filled] = pieces[piece]
+                filled += 1
+        filled += 1
+    return ids
+
+
+@numba.njit(nogil=True, cache=True)
+def _end_sentences(ids: Array, marks: Array) -> Array:
+    """Put one zero after every sentence, and none anywhere else."""
+    out = np.empty(2 * len(ids), np.int32)
+    filled, pending = 0, 0
+    for form in ids:
+        mark = marks[form]
+        is_tail = pending and mark & (_ENDS | _CLOSES)
+        is_cut = form == 0 or (pending and not is_tail and (mark & _OPENS or pending & _STANDS_ALONE))
+        if is_cut and filled and out[filled - 1]:
+            out[filled] = 0
+            filled += 1
+        if form:
+            out[filled] = form
+            filled += 1
+        if not is_tail:
+            pending = mark & (_ENDS | _STANDS_ALONE)
+    return out[:filled]

@@ -1,0 +1,1 @@
+"""The training step in three forms, with one contract."""

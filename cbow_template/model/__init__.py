@@ -1,0 +1,1 @@
+"""Huffman trees, training examples and the reference module."""

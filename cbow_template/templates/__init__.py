@@ -1,0 +1,1 @@
+"""The template inventory, and answers from it."""

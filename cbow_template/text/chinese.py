@@ -1,0 +1,95 @@
+"""Chinese words and tags, from raw text or from People's Daily's `word/tag` lines."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from ..errors import missing_extra
+from .tokens import HAN, Kind, Token, normalise_with_offsets
+
+try:
+    import opencc
+    import rjieba
+except ImportError as error:
+    raise missing_extra("Chinese support", "zh") from error
+
+SENTENCE_ENDS = ("。", "！", "？", "!", "?")
+CLOSERS = ("」", "』", "）", "》")
+
+_HALF_WIDTH = {c: c - 0xFEE0 for c in range(0xFF10, 0xFF5B) if chr(c).isalnum()}
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
+_TAGGED_WORD = re.compile(r"\[?(.+)/([A-Za-z]{1,4})(?:\][a-z]{1,2})?")
+_LINE_ID = re.compile(r"\d{8}(-\d+){3}")
+# jieba's tags and People's Daily's differ in their second letters, which matter only for these.
+_KIND_OF_TAG = {"vn": Kind.WORD, "an": Kind.WORD, "eng": Kind.NAME} | dict.fromkeys(
+    ("nr", "nrt", "nrfg", "ns", "nt", "nz", "nx"), Kind.NAME
+)
+_KIND_OF_INITIAL = {
+    **dict.fromkeys("upcyeorqfhk", Kind.FUNCTION),
+    **dict.fromkeys("abz", Kind.ADJECTIVE),
+    "m": Kind.NUMBER,
+    "v": Kind.VERB,
+    "d": Kind.ADVERB,
+}
+
+
+@cache
+def _converter(direction: str) -> Any:
+    return opencc.OpenCC(direction)
+
+
+def simplified(text: str) -> str:
+    """One character for each of `text`, so that offsets hold."""
+    convert = _converter("t2s").convert
+    text = _FULL_WIDTH.sub(lambda match: match[0].translate(_HALF_WIDTH), text)
+    converted: str = convert(text)
+    return converted if len(converted) == len(text) else "".join(convert(c)[0] for c in text)
+
+
+def traditional(text: str) -> str:
+    return str(_converter("s2t").convert(text))
+
+
+def kind_of(surface: str, tag: str) -> Kind:
+    if surface[0].isdigit():
+        return Kind.NUMBER
+    if not surface[0].isalpha():
+        return Kind.MARK
+    tag = tag.lower()
+    return _KIND_OF_TAG.get(tag) or _KIND_OF_INITIAL.get(tag[0], Kind.WORD)
+
+
+def tag_line(line: str) -> list[tuple[str, str]]:
+    """The words and tags of one normalised line, with any spaces as words of their own."""
+    line = simplified(line)
+    tagged = []
+    for item in line.split():
+        if not (match := _TAGGED_WORD.fullmatch(item)):
+            return list(rjieba.tag(line))
+        if not _LINE_ID.fullmatch(match[1]):
+            tagged.append((match[1], match[2]))
+    return tagged
+
+
+def _segments(text: str) -> Iterator[tuple[str, str]]:
+    # Spaces between Chinese words mean that the text is segmented already.
+    pieces = text.split()
+    is_segmented = len(pieces) > 3 and len(text) < 3.5 * len(pieces)
+    if not is_segmented:
+        yield from rjieba.tag(text)
+        return
+    for piece in re.findall(r"\s+|\S+", text):
+        parts = rjieba.tag(piece)
+        yield from [(piece, parts[-1][1])] if len(piece) <= 4 and HAN.match(piece) else parts
+
+
+def tokenise(text: str) -> list[Token]:
+    clean, offsets = normalise_with_offsets(text)
+    tokens, start = [], 0
+    for surface, tag in _segments(simplified(clean)):
+        end = start + len(surface)
+        if not surface.isspace():
+            tokens.append(Token(surface.lower(), kind_of(surface, tag), offsets[start], offsets[end]))
+        start = end
+    return tokens

@@ -1,0 +1,132 @@
+"""A model, its examples and its step on one device. It needs only torch, NumPy, numba and Triton."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..config import Config, available_cores
+from ..corpus.store import Store
+from ..errors import CbowError
+from ..kernels.contract import Headroom, Step
+from ..kernels.cpu import CpuStep
+from ..model.examples import Examples, Sampler, target_chances
+from ..model.huffman import Trees, build_trees
+from ..model.module import ExtendedCBOW, flatten_ranges
+from ..storage import Array
+from .schedule import Batch, Schedule
+
+_BATCH_TOKENS = {"cpu": 1 << 17, "cuda": 1 << 22}
+_SURVEY_TOKENS = 1 << 19
+_MIN_WAVES_PER_EPOCH = 1000  # a small corpus needs enough updates that see each other
+
+
+def choose_device(name: str, local_rank: int = 0) -> torch.device:
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
+        reason = "no CUDA GPU is visible" if torch.version.cuda else "this build of torch has no CUDA support"
+        raise CbowError(f"trainer.device=cuda, but {reason}. Use trainer.device=cpu.")
+    if local_rank >= torch.cuda.device_count():
+        raise CbowError(f"More processes were started than this machine has GPUs ({torch.cuda.device_count()}).")
+    torch.cuda.set_device(local_rank)
+    return torch.device("cuda", local_rank)
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """Each training thread samples for itself, so torch's own pool would only compete with them."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+class Trainer:
+    def __init__(self, store: Store, config: Config, device: torch.device, pairs: tuple[Array, Array] | None = None) -> None:
+        """`pairs` holds the keys and counts of the observed pairs, for a tree over them."""
+        settings = config.trainer
+        self._store = store
+        self.threads = (settings.threads or available_cores()) if device.type == "cpu" else 1
+        self.schedule = Schedule(store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type])
+        self.sampler = Sampler(store, config.model, device)
+        if pairs is not None:
+            self.sampler.pair_keys = torch.tensor(pairs[0], device=device)
+        self.model = ExtendedCBOW(self.sampler.layout.rows, config.model.dim, _trees(store, config, pairs), device)
+        self.model.randomise(config.seed)
+
+        passages = np.random.default_rng(0).permutation(len(store.passages) - 1)
+        passages = passages[: int(_SURVEY_TOKENS / self.schedule.tokens_per_passage)]
+        survey = self.sampler(store.gather(passages), 0)
+        if not len(survey.spans):
+            raise no_examples(config)
+        heldout = self.sampler(store.gather(self.schedule.heldout), 0)
+        self._heldout = heldout if len(heldout.spans) else survey  # only a toy corpus has none
+        _, places = flatten_ranges(survey.spans[..., 0].long(), survey.spans[..., 1].long())
+        input_visits = torch.bincount(survey.rows[places], minlength=len(self.model.inputs)) / len(survey.spans)
+        node_visits = torch.tensor(self.model.trees.visits, device=device)
+        self.headroom = Headroom.from_visits(input_visits, node_visits, settings.stale_step)
+        self.untrained_loss = float(node_visits.sum()) * np.log(2)
+
+        per_epoch = len(survey.spans) * (len(store.passages) - 1) // len(passages)
+        self.concurrency = max(min(settings.concurrency, per_epoch // _MIN_WAVES_PER_EPOCH), 1)
+        # Neighbouring examples share rows, so they must not be in flight together.
+        self.shuffles = device.type == "cuda"
+        self.step = self._cuda_step() if device.type == "cuda" else CpuStep(self.model, self.headroom, self.threads)
+
+    def _cuda_step(self) -> Step:
+        try:
+            from ..kernels.cuda import CudaStep
+        except ImportError as error:
+            raise CbowError("CUDA training needs Triton: pip install triton, or use trainer.device=cpu.") from error
+        return CudaStep(self.model, self.headroom, self.concurrency)
+
+    def examples(self, batch: Batch) -> Examples:
+        # On a GPU the last kernel is still running while this text is gathered.
+        examples = self.sampler(self._store.gather(batch.passages), batch.seed)
+        if not self.shuffles:
+            return examples
+        device = examples.rows.device
+        generator = torch.Generator(device).manual_seed(batch.seed + 1)
+        return examples.select(torch.randperm(len(examples.spans), generator=generator, device=device))
+
+    def train(self, batches: list[Batch]) -> tuple[float, int]:
+        """The summed loss, and the number of examples."""
+
+        def run(batch: Batch) -> tuple[Tensor, int]:
+            examples = self.examples(batch)
+            return self.step(examples, batch.rate), len(examples.spans)
+
+        if self.threads == 1:
+            results = list(map(run, batches))
+        else:
+            with ThreadPoolExecutor(self.threads) as pool:
+                results = list(pool.map(run, batches))
+        return sum(float(loss) for loss, _ in results), sum(count for _, count in results)
+
+    def heldout_loss(self) -> float:
+        return float(self.step(self._heldout, 0.0)) / len(self._heldout.spans)
+
+
+def no_examples(config: Config) -> CbowError:
+    model = config.model
+    causes = f"model.min_count={model.min_count}"
+    if model.tree == "pairs":
+        causes += f", model.min_pair_count={model.min_pair_count}"
+    return CbowError(f"There is nothing to train on. Give more text, or lower {causes}, or set model.subsample=0.")
+
+
+def _trees(store: Store, config: Config, pairs: tuple[Array, Array] | None) -> Trees:
+    if pairs is None:
+        chances = target_chances(store, config.model)
+        weights = chances * store.word_count[: len(chances)]
+    else:
+        weights = pairs[1]
+    if np.count_nonzero(weights) < 2:
+        raise no_examples(config)
+    return build_trees(weights, copies=2 if config.model.predict == "pair" and pairs is None else 1)
