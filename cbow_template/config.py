@@ -54,6 +54,7 @@ class IndexConfig:
     build: bool = True  # False leaves only the weights, which is enough for timing or loss curves
     max_templates: int = 100_000
     min_count: int = 3
+    dictionary: str | None = None  # a table of `word` and `translation`, in place of CC-CEDICT
 
 
 @dataclass

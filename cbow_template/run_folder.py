@@ -13,7 +13,7 @@ from .storage import Folder, FolderWriter, new_folder, read_json, remove_partial
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
-_DERIVED = r"lexicon|templates|search|encoded-[0-9a-f]{16}"  # from one checkpoint's weights
+_DERIVED = r"lexicon|templates|lexical|search"  # from one checkpoint's weights
 _OWN_NAMES = re.compile(rf"metrics\.json|corpus|parses|model-\d+|events\.out\.tfevents\..*|projector|projector_config\.pbtxt|{_DERIVED}")
 
 

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,6 +62,11 @@ class Strings:
 
     def __getitem__(self, index: int) -> str:
         return str(self._data[self._ends[index] : self._ends[index + 1] - 1], "utf-8")
+
+    def find(self, text: str) -> int:
+        """The index of a string other than the first, or -1. It scans, so it is quickest for early ones."""
+        match = re.search(b"\n" + re.escape(text.encode()) + b"\n", self._data)
+        return bisect_left(self._ends, match.start() + 1) if match else -1
 
     def tolist(self, stop: int | None = None) -> list[str]:
         end = self._ends[len(self) if stop is None else stop]

@@ -65,7 +65,7 @@ class Counter:
 
     def table(self, sql: str) -> dict[str, Array]:
         """The whole result of a query that is known to be small."""
-        return dict(self._connection.execute(sql).fetchnumpy())
+        return dict(self._connection.sql(sql).fetchnumpy())
 
     def count_keys(self, name: str, keys: Iterable[Array], min_count: int) -> Iterator[dict[str, Array]]:
         """The columns `key` and `count`, sorted by key."""
@@ -86,7 +86,6 @@ def counter(parent: Path, threads: int) -> Iterator[Counter]:
             "threads": threads,
             "memory_limit": f"{MEGABYTES_PER_THREAD * max(threads, 2)}MB",
             "temp_directory": str(scratch / "spill"),
-            "preserve_insertion_order": False,
         }
         try:
             with duckdb.connect(config=settings) as connection:

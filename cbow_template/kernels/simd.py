@@ -68,7 +68,7 @@ def load(builder: Any, row: Any, address: Any, _: Any) -> Any:
 
 
 @_operation(_row_of)
-def filled(builder: Any, row: Any, value: Any, _: Any = None) -> Any:
+def filled(builder: Any, row: Any, value: Any, _: Any) -> Any:
     return _broadcast(builder, row, value)
 
 
@@ -121,9 +121,10 @@ def _overload_operator(python_operator: Any, instruction: str) -> None:
 
     @overload(python_operator)
     def _(first: Any, second: Any) -> Any:
-        if isinstance(first, Row) or isinstance(second, Row):
-            return lambda first, second: apply(first, second)
-        return None
+        def implementation(first: Any, second: Any) -> Any:
+            return apply(first, second)
+
+        return implementation if isinstance(first, Row) or isinstance(second, Row) else None
 
 
 for _pair in [(operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fmul"), (operator.truediv, "fdiv")]:

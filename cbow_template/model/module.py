@@ -24,10 +24,8 @@ class ExtendedCBOW(nn.Module):
     def __init__(self, rows: int, dim: int, trees: Trees, device: torch.device | str = "cpu") -> None:
         super().__init__()
         self.trees = trees
-        width = -(-dim // ROW_ALIGNMENT) * ROW_ALIGNMENT
-        # Views of wider matrices, whose padding stays zero: kernels then need no special case for odd sizes.
-        self.inputs = nn.Parameter(torch.zeros(rows, width, device=device)[:, :dim])
-        self.nodes = nn.Parameter(torch.zeros(max(len(trees.visits), 1), width, device=device)[:, :dim])
+        self.inputs = nn.Parameter(_aligned_zeros(rows, dim, torch.device(device)))
+        self.nodes = nn.Parameter(_aligned_zeros(max(len(trees.visits), 1), dim, torch.device(device)))
         self.register_buffer("path_offsets", torch.tensor(trees.offsets, device=device))
         self.register_buffer("path_steps", torch.tensor(trees.steps, device=device))
 
@@ -72,6 +70,17 @@ class ExtendedCBOW(nn.Module):
         model = cls(rows, dim, Trees(*(folder.array(f"trees.{name}") for name in Trees._fields)))
         model.restore(folder)
         return model
+
+
+def _aligned_zeros(rows: int, dim: int, device: torch.device) -> Tensor:
+    """A view of a wider matrix whose padding stays zero, so kernels need no special case for odd sizes."""
+    width = -(-dim // ROW_ALIGNMENT) * ROW_ALIGNMENT
+    if device.type != "cpu":
+        return torch.zeros(rows, width, device=device)[:, :dim]
+    # NumPy asks Linux for huge pages, which random access to rows needs. torch does not.
+    flat = np.zeros(rows * width + ROW_ALIGNMENT, np.float32)
+    start = -flat.ctypes.data // 4 % ROW_ALIGNMENT
+    return torch.from_numpy(flat[start : start + rows * width]).view(rows, width)[:, :dim]
 
 
 def padded(weights: Tensor) -> Tensor:

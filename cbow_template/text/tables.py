@@ -58,19 +58,31 @@ def _rows(lines: Lines, path: Path, header_line: int, delimiter: str, width: int
         raise CbowError(f"{path}, line {number}: {error}. Check the quotation marks in this row.") from None
 
 
-def read_table(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
+def _utf8_lines(path: Path) -> Lines:
+    return lambda: split_lines(read_pieces(path), path)
+
+
+def header_among(path: Path, kinds: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    """The first of several sets of columns that the table has."""
+    for columns in kinds:
+        if find_header(_utf8_lines(path), set(columns).issubset):
+            return columns
+    wanted = "; or ".join(", ".join(columns) for columns in kinds)
+    first = next(numbered_lines(path), (0, ""))[1]
+    raise CbowError(f"{path} needs a header with the columns {wanted}. It starts: {first[:80]!r}")
+
+
+def read_table(path: Path, columns: tuple[str, ...], optional: Sequence[str] = ()) -> list[Row]:
     """The named columns of a UTF-8 table, in the order asked for. Absent optional ones are empty."""
-
-    def lines() -> Iterator[str]:
-        return split_lines(read_pieces(path), path)
-
-    header = find_header(lines, lambda names: set(columns) <= set(names))
-    if header is None:
-        first = next(numbered_lines(path), (0, ""))[1]
-        raise CbowError(f"{path} needs a header with the columns {', '.join(columns)}. It starts: {first[:80]!r}")
+    header = find_header(_utf8_lines(path), set(header_among(path, [columns])).issubset)
+    assert header
     header_line, delimiter, names = header
-    for number, cells in read_rows(lines, path, header_line, delimiter, len(names)):
+    rows = []
+    for number, cells in read_rows(_utf8_lines(path), path, header_line, delimiter, len(names)):
         row = dict(zip(names, cells, strict=True))
         if empty := [column for column in columns if not row[column].strip()]:
             raise CbowError(f"{path}, line {number}: the column {empty[0]} is empty.")
-        yield number, [row.get(column, "").strip() for column in (*columns, *optional)]
+        rows.append((number, [row.get(column, "").strip() for column in (*columns, *optional)]))
+    if not rows:
+        raise CbowError(f"{path} has no rows below its header.")
+    return rows

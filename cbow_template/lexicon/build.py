@@ -1,0 +1,133 @@
+"""Join the trained vectors with the thesaurus, once, into arrays that queries map."""
+
+import re
+
+import numpy as np
+from scipy import sparse
+
+from ..corpus.store import Store
+from ..sparse import Ragged, pair_keys, unit
+from ..storage import Array, FolderWriter
+from ..text.tokens import Kind
+from . import thesaurus
+from .entries import Entries, find_entries
+from .thesaurus import Relation, Sense
+
+_WHITENING_WORDS = 50_000
+_CORPUS_SAY = 6
+_GLOSS_WORD = re.compile(r"[a-z]{3,}")
+
+
+def matrix(rows: Array, columns: Array, values: Array | float, shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.broadcast_to(np.float32(values), len(rows)), (rows, columns)), shape=shape)
+
+
+def whitening(vectors: Array, weights: Array) -> tuple[Array, Array]:
+    """The mean to take away, and the matrix that then gives every direction the same variance."""
+    mean = np.average(vectors, 0, weights)
+    centred = (vectors - mean) * np.sqrt(weights / weights.sum())[:, None]
+    variances, axes = np.linalg.eigh(centred.T @ centred)
+    return mean.astype(np.float32), (axes / np.sqrt(np.maximum(variances, 0) + 0.01 * variances.mean() + 1e-12)).astype(np.float32)
+
+
+def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
+    """`vectors` holds a row for each word of the vocabulary."""
+    size = len(vectors)
+    words, counts, kinds = store.words.tolist(size), store.word_count[:size], store.word_kind[:size]
+    senses = thesaurus.senses(store.language)
+    entries = find_entries(words, kinds.tolist(), senses, store.language)
+    readings, total = entries.readings, len(entries.keys)
+
+    common = slice(1, _WHITENING_WORDS)
+    mean, axes = whitening(vectors[common], np.sqrt(counts[common]) * np.where(kinds[common] >= Kind.WORD, 1, 0.01))
+    word_vectors = unit((vectors - mean) @ axes)
+    word_vectors[0] = 0
+    uses = counts[readings["word"]] * readings["chance"]
+    entry_count = np.bincount(readings["entry"], uses, total)
+    # A form that mostly means something else says little about this lemma.
+    shares = np.sqrt(uses) * readings["chance"]
+    entry_vectors = unit(matrix(readings["entry"], readings["word"], shares, (total, size)) @ word_vectors)
+
+    out.append("word_vectors", word_vectors)
+    out.append_strings("lemmas", [lemma for lemma, _ in entries.keys])
+    out.append("kind", [kind for _, kind in entries.keys], np.uint8)
+    out.append("count", entry_count, np.float32)
+    Ragged.write(out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "chance")})
+
+    informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)
+    glosses = _gloss_matrix(senses, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
+    _write_senses(senses, entries, entry_vectors, entry_count, unit(glosses), out)
+    _write_ancestors(senses, entries, entry_count, out)
+
+
+def _gloss_matrix(senses: list[Sense], words: list[str]) -> sparse.csr_array:
+    ids = {word: index for index, word in enumerate(words)}
+    found = [[ids[word] for word in _GLOSS_WORD.findall(sense.gloss) if word in ids] for sense in senses]
+    rows = np.repeat(np.arange(len(senses)), list(map(len, found)))
+    return matrix(rows, np.array([word for row in found for word in row], int), 1, (len(senses), len(words)))
+
+
+def _write_senses(senses: list[Sense], entries: Entries, vectors: Array, counts: Array, glosses: Array, out: FolderWriter) -> None:
+    sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
+    shape = len(senses), len(vectors)
+    chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)  # of the sense, given the entry
+    members = matrix(sense, entry, chance, shape)
+    links = np.array([(index, *link) for index in np.unique(sense).tolist() for link in senses[index].links], int).reshape(-1, 3)
+    linked = {Relation.SYNONYM: sparse.eye_array(len(senses), dtype=np.float32, format="csr")}
+    for relation in list(Relation)[1:]:
+        source, _, target = links[links[:, 1] == relation].T
+        linked[relation] = matrix(source, target, 1, (len(senses),) * 2).sign()
+
+    # A sense lies among its own words, those of its definition, and those of the senses next to it.
+    own = unit(unit(members @ (vectors * np.log1p(counts)[:, None].astype(np.float32))) + glosses)
+    near = sum(linked[relation] for relation in (Relation.BROADER, Relation.SIMILAR, Relation.DERIVED))
+    sense_vectors = unit(own + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own))
+    # The thesaurus's counts come from other text. The senses that this corpus uses lie near the entry's vector.
+    uses = uses**0.7 * np.exp(_CORPUS_SAY * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
+    chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
+    members = matrix(sense, entry, chance, shape)
+    meanings = unit(members.T @ sense_vectors)
+    has_sense, is_seen = np.bincount(entry, minlength=len(vectors))[:, None] > 0, counts[:, None] > 0
+    out.append("vectors", np.where(is_seen, vectors, meanings))
+    out.append("meanings", np.where(has_sense, meanings, vectors))
+
+    out.append("opposites", unit(members.T @ linked[Relation.OPPOSITE] @ members @ vectors))
+
+    used, renumbered = np.unique(sense, return_inverse=True)
+    out.append("sense_vectors", sense_vectors[used])
+    Ragged.write(out, "senses", entry, len(vectors), sense=renumbered.astype(np.int32), chance=chance)
+    reached = [sparse.coo_array((linked[relation] @ members)[used]) for relation in Relation]
+    Ragged.write(
+        out, "links", np.concatenate([table.row for table in reached]), len(used),
+        entry=np.concatenate([table.col for table in reached]).astype(np.int32),
+        relation=np.repeat(np.arange(len(Relation), dtype=np.uint8), [table.nnz for table in reached]),
+        chance=np.concatenate([table.data for table in reached]),
+    )  # fmt: skip
+
+    # How likely two entries are to stand in each relation, with no context to choose their senses.
+    tables = [sparse.coo_array(members.T @ linked[relation] @ members) for relation in Relation]
+    keys, places = np.unique(np.concatenate([pair_keys(table.row, table.col) for table in tables]), return_inverse=True)
+    values = np.zeros((len(keys), len(Relation)), np.float16)
+    relations = np.repeat(np.arange(len(Relation)), [table.nnz for table in tables])
+    values[places, relations] = np.minimum(np.concatenate([table.data for table in tables]), 1) ** 0.25
+    out.append("relations.key", keys)
+    out.append("relations.strength", values)
+
+
+def _write_ancestors(senses: list[Sense], entries: Entries, counts: Array, out: FolderWriter) -> None:
+    """For Lin's similarity: each class above an entry, its information, and that of the entry's sense under it."""
+    sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
+    share = (counts[entry] + 1) * uses / np.bincount(entry, uses)[entry]
+    parents = np.array([item.parent for item in senses])
+    levels = [(np.arange(len(sense)), sense)]
+    while len(levels[-1][0]) and len(levels) < 25:  # WordNet has a cycle
+        member, above = levels[-1][0], parents[levels[-1][1]]
+        levels.append((member[above >= 0], above[above >= 0]))
+    member, ancestor = (np.concatenate(column) for column in zip(*levels, strict=True))
+    mass = np.bincount(ancestor, share[member], len(senses))
+    information = np.log((share.sum() + 1) / np.maximum(mass, 1e-9)).astype(np.float32)
+    own = information[sense[member]]
+    order = np.argsort(own, kind="stable")
+    best = order[np.unique(pair_keys(entry[member], ancestor)[order], return_index=True)[1]]
+    columns = {"sense": ancestor[best].astype(np.int32), "shared": information[ancestor[best]], "own": own[best]}
+    Ragged.write(out, "ancestors", entry[member[best]], len(counts), **columns)

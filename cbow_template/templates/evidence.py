@@ -1,0 +1,87 @@
+"""The evidence that one template can stand for another."""
+
+import numpy as np
+
+from ..sparse import look_up, pair_keys
+from ..lexicon.thesaurus import Relation
+from ..storage import Array
+from .inventory import Inventory
+from .profiles import Profiles
+
+Features = dict[str, Array]
+
+
+def _cosines(first: Array, second: Array) -> Array:
+    """[queries, dim] with [queries, candidates, dim]."""
+    return np.matmul(second, first[:, :, None])[..., 0]
+
+
+def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> Features:
+    """Each first template against its row of `chosen` second ones. These hold whichever way the slots face."""
+    lexicon = inventory.lexicon
+    features = {name: _cosines(getattr(first, name), getattr(second, name)[chosen]) for name in ("words", "meaning", "model")}
+
+    # [queries, candidates, their words, our words]
+    ours, theirs = first.entries, second.entries[chosen]
+    distinct, places = np.unique(theirs, return_inverse=True)
+    table = lexicon.vectors[distinct] @ lexicon.vectors[ours.ravel()].T + lexicon.meanings[distinct] @ lexicon.meanings[ours.ravel()].T
+    closeness = table.reshape(len(distinct), *ours.shape)[places.reshape(theirs.shape), np.arange(len(ours))[:, None, None]] / 2
+    is_same = theirs[..., None] == ours[:, None, None]
+    our_weights, their_weights = first.weights[:, None], second.weights[chosen]
+    for name, match in [("aligned", closeness), ("same", is_same)]:
+        covered = (match.max(2) * our_weights).sum(2), (match.max(3) * their_weights).sum(2)
+        features |= {f"{name}_least": np.minimum(*covered), f"{name}_most": np.maximum(*covered)}
+    features |= {"head": closeness[..., 0, 0], "same_head": is_same[..., 0, 0]}
+
+    heads = np.maximum.reduce(
+        [
+            lexicon.relations(a[:, None], b)
+            for a, b in [(ours[:, 0], theirs[..., 0]), (first.phrase, second.phrase[chosen])]
+        ]
+    ) * ~features["same_head"][..., None]
+    features |= {relation.name.lower(): heads[..., relation] for relation in Relation}
+    features["thesaurus_and_model"] = heads[..., : Relation.OPPOSITE].max(-1) * features["model"]
+    our_head, their_head = lexicon.vectors[ours[:, 0]], lexicon.vectors[theirs[..., 0]]
+    opposed = np.maximum(_cosines(lexicon.opposites[ours[:, 0]], their_head), _cosines(our_head, lexicon.opposites[theirs[..., 0]]))
+    features["nearer_opposite"] = np.maximum(opposed - _cosines(our_head, their_head) + 0.1, 0) * (opposed != 0)
+    features["negated"] = first.is_negated[:, None] != second.is_negated[chosen]
+
+    our_preposition, their_preposition = first.preposition, second.preposition[chosen]
+    features["same_preposition"] = our_preposition[:, None] == their_preposition
+    features["preposition"] = _cosines(lexicon.word_vectors[our_preposition], lexicon.word_vectors[their_preposition])
+    features["one_preposition"] = (our_preposition[:, None] > 0) != (their_preposition > 0)
+    return features
+
+
+def slot_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features]:
+    """What depends on direction: with X and Y where they are, and with the two exchanged."""
+    ours, theirs = first.template[:, None], second.template[chosen]
+    # A template that was seldom seen has seen few of its possible fillers.
+    seen = np.minimum(inventory.count[ours], inventory.count[theirs]) * ((ours >= 0) & (theirs >= 0))
+    trust = (seen / (seen + 10)).astype(np.float32)
+    our_fillers = np.stack([fillers[ours[:, 0]] for fillers in inventory.fillers], 2)
+    x, y = (np.matmul(fillers[theirs], our_fillers) * trust[..., None] for fillers in inventory.fillers)
+    voices = first.voice[:, None] * second.voice[chosen]
+    scale = (seen > 0) * (ours != theirs) / np.sqrt(inventory.count[ours] * inventory.count[theirs])
+
+    def facing(side: int) -> Features:
+        shared = look_up(*inventory.shared[side], pair_keys(ours, theirs))
+        return {
+            "x_fillers": x[..., side],
+            "y_fillers": y[..., 1 - side],
+            "trust": trust,
+            "shared_pairs": 10 * np.sqrt(shared * scale),
+            "other_voice": voices == (-1, 1)[side],
+        }
+
+    return facing(0), facing(1)
+
+
+def standing_features(inventory: Inventory) -> Features:
+    """What makes a template a good answer to any query."""
+    return {
+        "log_count": np.log(inventory.count) / 10,
+        "name_share": inventory.name_share,
+        "fragment": ~inventory.is_finite,
+        "extra_words": (inventory.profiles.entries[:, 1:] > 0).sum(1),
+    }

@@ -1,0 +1,129 @@
+"""A run's templates, for queries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..corpus.search import SearchIndex
+from ..errors import CbowError
+from ..lexicon.lexicon import Lexicon
+from ..model.layout import Layout
+from ..sparse import pair_keys, unit
+from ..storage import Array, Folder
+from ..text.query import tokenise
+from .profiles import Profiles, input_means, profile
+from .roles import Grammar
+from .shape import Shape, parse_template
+from .spans import hash_words
+
+
+@dataclass(frozen=True)
+class Attested:
+    """A template between two entities, as the corpus has it."""
+
+    x: str
+    template: str
+    y: str
+    count: int
+    example: str
+
+
+class Inventory:
+    """Templates are numbered from the most frequent down."""
+
+    def __init__(self, lexicon: Lexicon, inputs: Array, layout: Layout, folder: Folder) -> None:
+        if not folder.json("inventory")["size"]:
+            raise CbowError("This run's corpus has no templates: no verb stands between two nouns or names.")
+        self.lexicon, self.grammar, self.folder = lexicon, Grammar(lexicon), folder
+        self.inputs, self.layout = inputs, layout
+        self.count = folder.array("count")
+        self.name_share = folder.array("name_share")  # of its slots' fillers
+        self.is_finite = folder.array("is_finite")
+        self.mirror = folder.array("mirror")  # the same verb in the other voice, or -1
+        self.profiles = Profiles(*(folder.array(f"profiles.{name}") for name in Profiles._fields))
+        self.search_vectors = folder.array("search_vectors")
+        self.fillers = folder.array("x_fillers"), folder.array("y_fillers")
+        self.shared = [(folder.array(f"{name}.key"), folder.array(f"{name}.count")) for name in ("straight", "crossed")]
+        self._shared_places = folder.array("straight.places"), folder.array("crossed.places")
+        self._texts, self._examples = folder.strings("texts"), folder.strings("examples")
+        self._whitening = folder.array("whitening")
+
+    def __len__(self) -> int:
+        return len(self.count)
+
+    def text(self, template: int, is_present: bool = False) -> str:
+        return self._texts[2 * template + is_present]
+
+    def example(self, template: int, is_present: bool = False) -> str:
+        return self._examples[2 * template + is_present]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return dict(zip(self.folder.strings("keys").tolist(), range(len(self)), strict=True))
+
+    def parse(self, text: str) -> Shape:
+        return parse_template(text, self.grammar)
+
+    def profile(self, shapes: list[Shape]) -> Profiles:
+        known = np.array([self.numbers.get(shape.key, -1) for shape in shapes])
+        model = unit((input_means(shapes, self.inputs, self.layout) - self._whitening[0]) @ self._whitening[1:])
+        model[known >= 0] = self.profiles.model[known[known >= 0]]
+        return profile(shapes, model, np.array([self._closest(shape) for shape in shapes], np.int32), self.lexicon)
+
+    def _closest(self, shape: Shape) -> int:
+        """The longest known end of the template: "tried to take over" has the slots of "take over"."""
+        parts = shape.key.split()
+        ends = (" ".join(parts[start:]) for start in range(len(parts)))
+        return next((self.numbers[end] for end in ends if end in self.numbers), -1)
+
+    def entities(self, place: int) -> tuple[str, str]:
+        start, x_length, gap, y_length = place >> 20, place >> 16 & 15, place >> 4 & 4095, place & 15
+        text = self.lexicon.store.text
+        return text(start, start + x_length), text(start + gap, start + gap + y_length)
+
+    def shared_pairs(self, template: int, other: int, is_swapped: bool) -> list[tuple[str, str]]:
+        """A few entity pairs that both join, as X and Y of the first."""
+        keys, key = self.shared[is_swapped][0], template << 32 | other
+        row = keys.searchsorted(key)
+        if row == len(keys) or keys[row] != key:
+            return []
+        return [self.entities(place) for place in self._shared_places[is_swapped][row].tolist() if place]
+
+    def partners(self, template: int) -> tuple[Array, Array]:
+        """The templates that share entity pairs with this one, and how many."""
+        keys, counts = self.shared[0]
+        start, end = keys.searchsorted(pair_keys([template, template + 1], 0))
+        return keys[start:end] & 0xFFFFFFFF, counts[start:end]
+
+    def pairs_of(self, text: str, count: int) -> list[Attested]:
+        template = self.numbers.get(self.parse(text).key)
+        if template is None:
+            raise CbowError(f"The corpus does not attest {text!r} between two entities often enough to list them.")
+        start, end = self.folder.array("by_template.template").searchsorted(np.array([template, template + 1], np.int32))
+        return self._attested("by_template", np.arange(start, end)[:count])
+
+    def between(self, x: str, y: str, count: int, index: SearchIndex) -> list[Attested]:
+        """In either order."""
+        hashes = []
+        for entity in (x, y):
+            words = [token.word for token in tokenise(entity, self.lexicon.language)]
+            words = words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words
+            ids = index.word_ids(words)
+            with np.errstate(over="ignore"):
+                hashes.append(hash_words(np.array([ids[word] for word in words])))
+        xs, ys, counts = (self.folder.array(f"by_pair.{name}") for name in ("x", "y", "n"))
+        found = []
+        for first, second in (hashes, hashes[::-1]):
+            rows = np.arange(xs.searchsorted(first), xs.searchsorted(first, "right"))
+            found.append(rows[ys[rows] == second])
+        rows = np.concatenate(found)
+        return self._attested("by_pair", rows[np.argsort(-counts[rows], kind="stable")[:count]])
+
+    def _attested(self, table: str, rows: Array) -> list[Attested]:
+        found = []
+        for count, place in zip(*(self.folder.array(f"{table}.{name}")[rows].tolist() for name in ("n", "place")), strict=True):
+            (x, y), start, store = self.entities(place), place >> 20, self.lexicon.store
+            wording = store.text(start + (place >> 16 & 15), start + (place >> 4 & 4095))
+            found.append(Attested(x, wording, y, count, store.sentence(start)))
+        return found

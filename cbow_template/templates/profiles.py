@@ -1,0 +1,71 @@
+"""Templates as columns of numbers, so that thousands of pairs can be compared at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lexicon.lexicon import Lexicon
+from ..model.layout import Layout
+from ..sparse import unit
+from ..storage import Array
+from .shape import Shape
+
+CONTENT_WORDS = 3  # compared one by one; the rest count only in the means
+
+
+class Profiles(NamedTuple):
+    entries: Array  # [n, CONTENT_WORDS], the head first
+    weights: Array  # of those entries, summing to one
+    phrase: Array
+    preposition: Array
+    voice: Array
+    is_negated: Array
+    words: Array  # [n, dim] the mean vector of the content lemmas
+    meaning: Array  # [n, dim] the same for their senses
+    model: Array  # [n, dim] equation 5 with the template's bigrams, whitened
+    template: Array  # the nearest thing to it in the inventory, for its slots and pairs; or -1
+
+
+def input_means(shapes: list[Shape], inputs: Array, layout: Layout) -> Array:
+    """The mean of each template's input rows: equation 5, with bigrams if the model has them."""
+    rows, starts = [], []
+    for shape in shapes:
+        own = [word.row for word in shape.words if word.row] or [0]
+        if layout.bigrams:
+            own += list(map(layout.bigram_rows, own[:-1], own[1:]))
+        starts.append(len(rows))
+        rows += own
+    return np.add.reduceat(inputs[rows], starts) / np.diff([*starts, len(rows)]).astype(np.float32)[:, None]
+
+
+def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon) -> Profiles:
+    entries = np.zeros((len(shapes), max(CONTENT_WORDS, *(len(shape.entries) for shape in shapes))), np.int32)
+    for row, shape in zip(entries, shapes, strict=True):
+        row[: len(shape.entries)] = shape.entries[::-1]
+    # Rarer words say more.
+    rarity = np.log(lexicon.store.token_count / (lexicon.count[entries] + 50) + 1).astype(np.float32) * (entries > 0)
+    phrase = np.array([shape.phrase for shape in shapes], np.int32)
+    words, meaning = (
+        unit(sum(vectors[column] * weight[:, None] for column, weight in zip(entries.T, rarity.T, strict=True)))
+        for vectors in (lexicon.vectors, lexicon.meanings)
+    )
+    meaning = unit(meaning + lexicon.meanings[phrase] * (phrase != entries[:, 0])[:, None])
+    weights = rarity[:, :CONTENT_WORDS]
+    return Profiles(
+        entries[:, :CONTENT_WORDS],
+        weights / weights.sum(1, keepdims=True),
+        phrase,
+        np.array([shape.preposition for shape in shapes], np.int32),
+        np.array([shape.voice for shape in shapes], np.int8),
+        np.array([shape.is_negated for shape in shapes]),
+        words,
+        meaning,
+        model,
+        template,
+    )
+
+
+def search_vectors(profiles: Profiles, standing: Array | float) -> Array:
+    """One product of these finds candidates. The last column lets well-attested templates start ahead."""
+    blocks = [0.8 * unit(profiles.words + profiles.meaning), 0.6 * profiles.model]
+    return np.column_stack([*blocks, np.broadcast_to(np.float32(standing), len(profiles.model))])
