@@ -28,7 +28,16 @@ GROUPS = {
     "the template's own vector": ["model"],
     "word vectors and thesaurus meanings": ["words", "meaning", "aligned_least", "aligned_most", "head"],
     "shared lemmas": ["same_least", "same_most", "same_head"],
-    "thesaurus relations": ["synonym", "broader", "narrower", "similar", "opposite", "derived", "sibling", "thesaurus_and_model"],
+    "thesaurus relations": [
+        "synonym",
+        "broader",
+        "narrower",
+        "similar",
+        "opposite",
+        "derived",
+        "sibling",
+        "thesaurus_and_model",
+    ],
     "nearness to an antonym": ["nearer_opposite"],
     "prepositions and negation": ["same_preposition", "preposition", "one_preposition", "negated"],
     "slot fillers": ["x_fillers", "y_fillers", "trust"],
@@ -90,7 +99,10 @@ class Problem:
         def pair_loss(values):
             weights, total = values[2:] * is_free, PENALTY * values[2:].square().sum()
             # Ratings get a scale and a bias of their own, since they only have to come out in order.
-            for kind, scale, bias, share in [(gold_sets.LABELLED, 1, values[0], 1), (gold_sets.RATED, 0.3, values[1], 6)]:
+            for kind, scale, bias, share in [
+                (gold_sets.LABELLED, 1, values[0], 1),
+                (gold_sets.RATED, 0.3, values[1], 6),
+            ]:
                 _, features, target, folds = self.pairs[kind]
                 logits = (features @ weights * scale + bias)[folds != held_out]
                 total = total + share * functional.binary_cross_entropy_with_logits(logits, target[folds != held_out])
@@ -114,8 +126,14 @@ class Problem:
         share = self.is_right[probes].gather(1, best.indices).float().mean()
         answer_bias = brentq(lambda bias: (best.values + bias).sigmoid().mean() - share, -50, 50)
         return {
-            part: {name: round(value, 4) for name, value in [*zip(self.names, weights.tolist(), strict=True), ("bias", bias)]}
-            for part, weights, bias in [("pairs", pairs, found[0].item()), ("answers", pairs + change * is_free / spread, answer_bias)]
+            part: {
+                name: round(value, 4)
+                for name, value in [*zip(self.names, weights.tolist(), strict=True), ("bias", bias)]
+            }
+            for part, weights, bias in [
+                ("pairs", pairs, found[0].item()),
+                ("answers", pairs + change * is_free / spread, answer_bias),
+            ]
         }
 
     def cross_validate(self, without=()):
@@ -126,10 +144,14 @@ class Problem:
             self.scorer.weights = self.fit(fold, without)
             weights = torch.tensor([self.scorer.weights["pairs"][name] for name in self.names])
             for kind, (rows, features, _, folds) in self.pairs.items():
-                scores[kind][rows[folds == fold]] = (features @ weights + self.scorer.weights["pairs"]["bias"])[folds == fold]
+                scores[kind][rows[folds == fold]] = (features @ weights + self.scorer.weights["pairs"]["bias"])[
+                    folds == fold
+                ]
             for kind in totals:
                 part = self.gold[kind]._replace(rows=self.gold[kind].rows[fold::FOLDS])
-                totals[kind] += gold_sets.score_templates(self.finder, part).value * len(part.rows) / len(self.gold[kind].rows)
+                totals[kind] += (
+                    gold_sets.score_templates(self.finder, part).value * len(part.rows) / len(self.gold[kind].rows)
+                )
         rated, labelled = ((scores[kind], self.gold[kind].values) for kind in scores)
         return [spearman(*rated), average_precision(*labelled), *totals.values()]
 

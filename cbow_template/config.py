@@ -38,8 +38,8 @@ class ModelConfig:
 
 @dataclass
 class TrainerConfig:
-    epochs: int = 10
-    learning_rate: float = 0.025
+    epochs: int = 12
+    learning_rate: float = 0.04
     threads: int | None = None  # None is every core
     device: str = "auto"
     resume: bool = False
@@ -65,6 +65,52 @@ class Config:
     index: IndexConfig = field(default_factory=IndexConfig)
     seed: int = 0
     output_dir: str | None = None  # None is a new folder under runs/
+
+
+@dataclass
+class EvaluateConfig:
+    checkpoint: str | None = None  # the output_dir of a run
+    query: str | None = None  # show its nearest templates, and score nothing
+    k: int = 10
+    gold: Any = None  # labelled files or folders, beside the probes that ship with the package
+    answers: Any = None  # SemEval .best or .oot files, to score against `gold` with no checkpoint
+    word_pairs: Any = None  # None is WordSim-353 and SimLex-999, from the gensim package
+    analogies: Any = None  # None is word2vec's questions, from the gensim package
+    encoder: str | None = None
+    preset: str = "default"  # for substitutes; or `paper`
+    head: str | None = None  # a fitted head, in place of the one that ships
+    output: str | None = None  # None is evaluation.json in the checkpoint
+
+
+@dataclass
+class ValidatorConfig:
+    """The development items choose among all combinations of the values in IT, LR, PM and NM."""
+
+    iterations: list[int] = field(default_factory=lambda: [8])  # IT
+    learning_rate: list[float] = field(default_factory=lambda: [0.01])  # LR
+    positive_margin: list[float] = field(default_factory=lambda: [1.0, 2.0])  # PM
+    negative_margin: list[float] = field(default_factory=lambda: [1.0])  # NM
+    hidden: int = 32  # 0 is a linear head
+    optimiser: str = "adam"  # or `sgd`, which with a linear head is the perceptron's update
+    batch: int = 32  # words, each with all of its candidates
+    ranking: float = 1.0  # the weight of a loss on the order of each word's candidates
+    weight_decay: float = 0.1  # with Adam
+    positive_share: float = 0.15  # the threshold gives the best F when this share of candidates is right
+    features: list[str] | None = None  # None is all that the run has
+    without: list[str] = field(default_factory=list)
+
+
+@dataclass
+class FitConfig:
+    checkpoint: str | None = None
+    data: Any = None  # labelled triples, or SemEval, SWORDS or HanLS files
+    encoder: str | None = None
+    encoder_items: int = 1000  # of each file, at most: they are slow
+    validator: ValidatorConfig = field(default_factory=ValidatorConfig)
+    folds: int = 5  # for the held-out scores; 0 skips them
+    split_by: str = "word"  # or `sentence`: what no two folds share
+    seed: int = 0
+    output_dir: str | None = None
 
 
 _CHOICES = {
@@ -96,21 +142,49 @@ _RANGES = {
 }
 
 
-def setting(config: Config, key: str) -> Any:
+_FIT_CHOICES = {"split_by": ("word", "sentence"), "validator.optimiser": ("adam", "sgd")}
+_FIT_RANGES = {
+    "encoder_items": (1, math.inf),
+    "folds": (0, 100),
+    "seed": (0, 1 << 63),
+    "validator.iterations": (1, math.inf),
+    "validator.learning_rate": (1e-12, 1e6),
+    "validator.positive_margin": (-1e6, 1e6),
+    "validator.negative_margin": (-1e6, 1e6),
+    "validator.hidden": (0, 4096),
+    "validator.batch": (1, math.inf),
+    "validator.ranking": (0, 1e6),
+    "validator.weight_decay": (0, 1e6),
+    "validator.positive_share": (1e-6, 0.99),
+}
+
+
+def setting(config: Config | FitConfig, key: str) -> Any:
     value: Any = config
     for part in key.split("."):
         value = getattr(value, part)
     return value
 
 
-def validate(config: Config) -> None:
-    for key, choices in _CHOICES.items():
-        if (value := setting(config, key)) not in choices:
-            raise CbowError(f"{key}={value} is not one of: {', '.join(choices)}.")
-    for key, (low, high) in _RANGES.items():
-        if (value := setting(config, key)) is not None and not low <= value <= high:
+def _check(config: Config | FitConfig, choices: dict[str, Any], ranges: dict[str, Any]) -> None:
+    for key, allowed in choices.items():
+        if (value := setting(config, key)) not in allowed:
+            raise CbowError(f"{key}={value} is not one of: {', '.join(allowed)}.")
+    for key, (low, high) in ranges.items():
+        values = value if isinstance(value := setting(config, key), list) else [value]
+        if value is not None and not (values and all(low <= each <= high for each in values)):
             bounds = f"at least {low}" if high == math.inf else f"between {low} and {high}"
             raise CbowError(f"{key}={value} must be {bounds}.")
+
+
+def validate_fit(config: FitConfig) -> None:
+    _check(config, _FIT_CHOICES, _FIT_RANGES)
+    if config.folds == 1:
+        raise CbowError("folds must be 0, or 2 or more.")
+
+
+def validate(config: Config) -> None:
+    _check(config, _CHOICES, _RANGES)
     try:
         codecs.lookup(config.corpus.encoding)
     except LookupError:

@@ -7,6 +7,7 @@ from .corpus.counting import counter
 from .corpus.indexing import write_search_index
 from .corpus.search import SearchIndex
 from .corpus.store import Store
+from .lexical.build import write_statistics
 from .lexicon.build import write_lexicon
 from .lexicon.lexicon import Lexicon
 from .model.layout import Layout
@@ -32,6 +33,8 @@ def build_indexes(run: RunFolder, threads: int) -> float:
         write_inventory(lexicon, inputs, layout, run.config, counts, out)
     with new_folder(run.path / "search") as out, counter(run.path, threads) as counts:
         write_search_index(store, counts, out)
+    with new_folder(run.path / "lexical") as out:
+        write_statistics(lexicon, SearchIndex(store, Folder(run.path / "search")), run.config.index.dictionary, out)
     run.progress.is_indexed = True
     run.write()
     return time.perf_counter() - started

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from .config import Config, CorpusConfig, IndexConfig, ModelConfig, TrainerConfig
@@ -13,8 +14,10 @@ from .storage import Folder, FolderWriter, new_folder, read_json, remove_partial
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
-_DERIVED = r"lexicon|templates|lexical|search"  # from one checkpoint's weights
-_OWN_NAMES = re.compile(rf"metrics\.json|corpus|parses|model-\d+|events\.out\.tfevents\..*|projector|projector_config\.pbtxt|{_DERIVED}")
+_DERIVED = r"lexicon|templates|lexical|search|evaluation\.json"  # from one checkpoint's weights
+_OWN_NAMES = re.compile(
+    rf"metrics\.json|corpus|parses|model-\d+|events\.out\.tfevents\..*|projector|projector_config\.pbtxt|{_DERIVED}"
+)
 
 
 @dataclass
@@ -71,6 +74,13 @@ class RunFolder:
         self.progress.is_indexed = False
         self.write()
         remove(self.path, lambda other: other != name and bool(re.fullmatch(rf"model-\d+|{_DERIVED}", other)))
+
+
+def new_run_name(prefix: str = "") -> Path:
+    path = Path("runs", datetime.now().strftime(f"{prefix}%Y-%m-%d_%H-%M-%S"))
+    while path.exists():
+        path = path.with_name(f"{path.name}_")
+    return path
 
 
 def own_files(path: Path) -> list[Path]:

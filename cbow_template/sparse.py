@@ -57,3 +57,16 @@ class Ragged:
         out.append(f"{name}.offsets", np.r_[0, np.cumsum(np.bincount(owners, minlength=size))], np.int64)
         for column, values in columns.items():
             out.append(f"{name}.{column}", values[order])
+
+
+def overlap(table: Ragged, owner: int, others: Array) -> tuple[Array, Array, Array]:
+    """For a table of keys and non-zero values: each key that another shares, as its index and both values."""
+    keys, values = table[owner]
+    if not len(keys):
+        return np.zeros(0, np.int64), values, values
+    dense = np.zeros(keys.max() + 2, values.dtype)
+    dense[keys] = values
+    which, other_keys, theirs = table.gather(others)
+    ours = dense.take(other_keys, mode="clip")
+    shared = ours.nonzero()[0]
+    return which[shared], ours[shared], theirs[shared]

@@ -1,9 +1,7 @@
 """Where text comes from: files of several formats, or a Hugging Face data set."""
 
-import glob
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -16,7 +14,6 @@ from ..text.packaged import packaged_file
 
 _SAMPLE = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _OTHER_TEXT_COLUMNS = ("content", "body", "sentence", "article", "document", "文本", "正文", "内容")
-_RUN_MARKERS = ("run.json", "corpus/sizes.json")  # a run saved among the texts is not text
 
 
 def find_files(config: CorpusConfig) -> list[Path]:
@@ -24,24 +21,7 @@ def find_files(config: CorpusConfig) -> list[Path]:
         return []
     if config.path is None:
         return [packaged_file("gensim", _SAMPLE, "The sample corpus")]
-    found: dict[Path, Path] = {}
-    for pattern in [config.path] if isinstance(config.path, str | int | os.PathLike) else config.path:
-        path = Path(str(pattern)).expanduser()
-        matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
-        inside = [file for match in matches for file in _files_under(match)]
-        if not inside or not str(pattern):
-            raise CbowError(f"corpus.path={pattern} matches no file.")
-        found |= {file.resolve(): file for file in inside}
-    return list(found.values())
-
-
-def _files_under(path: Path) -> Iterator[Path]:
-    if path.is_file():
-        yield path
-    elif path.is_dir() and not all((path / marker).exists() for marker in _RUN_MARKERS):
-        for child in sorted(path.iterdir()):
-            if not child.name.startswith((".", "__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")):
-                yield from _files_under(child)
+    return files.matching_files(config.path, "corpus.path")
 
 
 def fingerprint(config: CorpusConfig, paths: list[Path]) -> str:

@@ -18,7 +18,7 @@ class Score:
     low: float  # the 95% interval
     high: float
     items: int
-    unanswered: int = 0  # these count against the score
+    unanswered: int = 0
 
 
 def bootstrap(data: str, name: str, measure: Callable[..., float], *columns: Array, unanswered: int = 0) -> Score:

@@ -20,6 +20,7 @@ RATED = ("first", "second", "score")
 LABELLED = ("first", "second", "paraphrase")
 DIRECTION = ("template", "paraphrase", "inverse")
 PROBES = ("template", "accepted")
+KINDS = (RATED, LABELLED, DIRECTION, PROBES)
 PROBE_DEPTH = 10
 _TRUTHS = {"1": 1, "true": 1, "yes": 1, "1.0": 1, "0": 0, "false": 0, "no": 0, "0.0": 0}
 
@@ -45,7 +46,7 @@ def parse_rating(text: str, place: str) -> float:
 
 
 def read_gold(path: Path) -> Gold:
-    kind = header_among(path, [RATED, LABELLED, DIRECTION, PROBES])
+    kind = header_among(path, KINDS)
     rows = list(read_table(path, kind))
     parsers: dict[tuple[str, ...], Callable[[str, str], float]] = {RATED: parse_rating, LABELLED: parse_label}
     values = [parsers[kind](cells[2], f"{path}, line {number}") for number, cells in rows if kind in parsers]
@@ -91,7 +92,9 @@ def score_templates(finder: Finder, gold: Gold) -> Score:
     if gold.kind == PROBES:
         shapes = parse_all(finder, [row[0] for row in gold.rows])
         answers = finder.nearest(list(filter(None, shapes)), PROBE_DEPTH)
-        ranks = [reciprocal_rank(next(answers), row[1]) if shape else 0 for shape, row in zip(shapes, gold.rows, strict=True)]
+        ranks = [
+            reciprocal_rank(next(answers), row[1]) if shape else 0 for shape, row in zip(shapes, gold.rows, strict=True)
+        ]
         return bootstrap(gold.name, "mean reciprocal rank", mean, np.array(ranks), unanswered=shapes.count(None))
     scores = _similarities(finder, gold)
     if gold.kind == DIRECTION:

@@ -47,7 +47,9 @@ class CpuStep:
                 _copy_rows(rows.numpy(), copy.numpy(), self._blocks)
             loss += self._run(chosen, [copy[0] for copy in copies], rate)
             for rows, copy, headroom in zip(self._shared, copies, self._headroom, strict=True):
-                weights = merge_weights(headroom[:_PRIVATE_ROWS], rate, len(chosen.spans) * self._threads, self._threads)
+                weights = merge_weights(
+                    headroom[:_PRIVATE_ROWS], rate, len(chosen.spans) * self._threads, self._threads
+                )
                 _merge_rows(rows.numpy(), copy.numpy(), weights.numpy(), self._blocks)
         return torch.tensor(loss, dtype=torch.float64)
 

@@ -131,4 +131,6 @@ for _pair in [(operator.add, "fadd"), (operator.sub, "fsub"), (operator.mul, "fm
     _overload_operator(*_pair)
 
 maximum = _elementwise("maximum", lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), b, a))
-with_sign = _elementwise("with_sign", lambda builder, a, b: _call(builder, f"llvm.copysign.v{a.type.count}f32", a.type, a, b))
+with_sign = _elementwise(
+    "with_sign", lambda builder, a, b: _call(builder, f"llvm.copysign.v{a.type.count}f32", a.type, a, b)
+)

@@ -1,1 +1,1 @@
-"""Substitutes for a word in a sentence."""
+"""Substitutes for a word in its sentence: mined, described by features, and validated."""

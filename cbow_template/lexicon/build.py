@@ -8,6 +8,7 @@ from scipy import sparse
 from ..corpus.store import Store
 from ..sparse import Ragged, pair_keys, unit
 from ..storage import Array, FolderWriter
+from ..text import english
 from ..text.tokens import Kind
 from . import thesaurus
 from .entries import Entries, find_entries
@@ -15,6 +16,7 @@ from .thesaurus import Relation, Sense
 
 _WHITENING_WORDS = 50_000
 _CORPUS_SAY = 6
+_ASIDE = re.compile(r"\(.*?\)")
 _GLOSS_WORD = re.compile(r"[a-z]{3,}")
 
 
@@ -27,7 +29,9 @@ def whitening(vectors: Array, weights: Array) -> tuple[Array, Array]:
     mean = np.average(vectors, 0, weights)
     centred = (vectors - mean) * np.sqrt(weights / weights.sum())[:, None]
     variances, axes = np.linalg.eigh(centred.T @ centred)
-    return mean.astype(np.float32), (axes / np.sqrt(np.maximum(variances, 0) + 0.01 * variances.mean() + 1e-12)).astype(np.float32)
+    return mean.astype(np.float32), (axes / np.sqrt(np.maximum(variances, 0) + 0.01 * variances.mean() + 1e-12)).astype(
+        np.float32
+    )
 
 
 def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
@@ -52,7 +56,9 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     out.append_strings("lemmas", [lemma for lemma, _ in entries.keys])
     out.append("kind", [kind for _, kind in entries.keys], np.uint8)
     out.append("count", entry_count, np.float32)
-    Ragged.write(out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "chance")})
+    Ragged.write(
+        out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "chance")}
+    )
 
     informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)
     glosses = _gloss_matrix(senses, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
@@ -67,21 +73,41 @@ def _gloss_matrix(senses: list[Sense], words: list[str]) -> sparse.csr_array:
     return matrix(rows, np.array([word for row in found for word in row], int), 1, (len(senses), len(words)))
 
 
-def _write_senses(senses: list[Sense], entries: Entries, vectors: Array, counts: Array, glosses: Array, out: FolderWriter) -> None:
+def _defining_entries(senses: list[Sense], entries: Entries) -> sparse.csr_array:
+    """Earlier words count for more. What follows a quotation mark is an example, not the definition."""
+    number = {key: index for index, key in enumerate(entries.keys) if key[0] not in english.FUNCTION_WORDS}
+    found = [
+        (index, entry, 1 / (1 + place) ** 2)
+        for index, sense in enumerate(senses)
+        for clause in _ASIDE.sub("", sense.gloss.partition('"')[0]).split(";")
+        for place, word in enumerate(_GLOSS_WORD.findall(clause)[:6])
+        if (entry := number.get((word, sense.kind)))  # type: ignore[arg-type]
+    ]
+    rows, columns, values = np.array(found).reshape(-1, 3).T
+    return matrix(rows.astype(int), columns.astype(int), values, (len(senses), len(entries.keys)))
+
+
+def _write_senses(
+    senses: list[Sense], entries: Entries, vectors: Array, counts: Array, glosses: Array, out: FolderWriter
+) -> None:
     sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
     shape = len(senses), len(vectors)
     chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)  # of the sense, given the entry
     members = matrix(sense, entry, chance, shape)
-    links = np.array([(index, *link) for index in np.unique(sense).tolist() for link in senses[index].links], int).reshape(-1, 3)
+    links = np.array(
+        [(index, *link) for index in np.unique(sense).tolist() for link in senses[index].links], int
+    ).reshape(-1, 3)
     linked = {Relation.SYNONYM: sparse.eye_array(len(senses), dtype=np.float32, format="csr")}
-    for relation in list(Relation)[1:]:
+    for relation in list(Relation)[1:-1]:
         source, _, target = links[links[:, 1] == relation].T
         linked[relation] = matrix(source, target, 1, (len(senses),) * 2).sign()
 
     # A sense lies among its own words, those of its definition, and those of the senses next to it.
     own = unit(unit(members @ (vectors * np.log1p(counts)[:, None].astype(np.float32))) + glosses)
     near = sum(linked[relation] for relation in (Relation.BROADER, Relation.SIMILAR, Relation.DERIVED))
-    sense_vectors = unit(own + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own))
+    sense_vectors = unit(
+        own + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own)
+    )
     # The thesaurus's counts come from other text. The senses that this corpus uses lie near the entry's vector.
     uses = uses**0.7 * np.exp(_CORPUS_SAY * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
     chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
@@ -96,7 +122,8 @@ def _write_senses(senses: list[Sense], entries: Entries, vectors: Array, counts:
     used, renumbered = np.unique(sense, return_inverse=True)
     out.append("sense_vectors", sense_vectors[used])
     Ragged.write(out, "senses", entry, len(vectors), sense=renumbered.astype(np.int32), chance=chance)
-    reached = [sparse.coo_array((linked[relation] @ members)[used]) for relation in Relation]
+    reach = [*(table @ members for table in linked.values()), _defining_entries(senses, entries)]
+    reached = [sparse.coo_array(table[used]) for table in reach]
     Ragged.write(
         out, "links", np.concatenate([table.row for table in reached]), len(used),
         entry=np.concatenate([table.col for table in reached]).astype(np.int32),
@@ -105,7 +132,7 @@ def _write_senses(senses: list[Sense], entries: Entries, vectors: Array, counts:
     )  # fmt: skip
 
     # How likely two entries are to stand in each relation, with no context to choose their senses.
-    tables = [sparse.coo_array(members.T @ linked[relation] @ members) for relation in Relation]
+    tables = [sparse.coo_array(members.T @ table) for table in reach]
     keys, places = np.unique(np.concatenate([pair_keys(table.row, table.col) for table in tables]), return_inverse=True)
     values = np.zeros((len(keys), len(Relation)), np.float16)
     relations = np.repeat(np.arange(len(Relation)), [table.nnz for table in tables])

@@ -43,7 +43,9 @@ def find_entries(words: list[str], kinds: list[int], senses: list[Sense], langua
             uses[key(lemma, sense)] += count
     readings = _english_readings(ids, uses) if language == "en" else []
     read = {word for word, *_ in readings}
-    readings += [(word, (words[word], Kind(kinds[word])), Form.BASE, 1.0) for word in range(1, len(words)) if word not in read]
+    readings += [
+        (word, (words[word], Kind(kinds[word])), Form.BASE, 1.0) for word in range(1, len(words)) if word not in read
+    ]
 
     attested = {reading[1] for reading in readings}
     keys = set(attested)
@@ -76,7 +78,12 @@ def find_entries(words: list[str], kinds: list[int], senses: list[Sense], langua
 def _english_readings(ids: dict[str, int], uses: dict[Key, float]) -> list[tuple[int, Key, Form, float]]:
     lemmas = dict.fromkeys(inflection.table(), 0.1) | uses
     # A verb with a prefix, such as co-wrote, is read like the verb.
-    verbs = {form: lemma for lemma, kind in inflection.table() if kind == Kind.VERB for form in inflection.spellings(lemma, kind, Form.PAST)}
+    verbs = {
+        form: lemma
+        for lemma, kind in inflection.table()
+        if kind == Kind.VERB
+        for form in inflection.spellings(lemma, kind, Form.PAST)
+    }
     for word in ids:
         if word[:3] in ("co-", "re-") and word[3:] in verbs:
             lemmas.setdefault((word[:3] + verbs[word[3:]], Kind.VERB), 1.0)

@@ -68,10 +68,15 @@ class Lexicon:
         found = [(self.entry(word, kind), kind, Form.BASE) for kind in FORMS_OF]
         if self.language == "en":
             stems = {word[:-cut] + end for cut in range(1, 5) for end in ("", "e", "y")} if len(word) < 40 else set()
+            if " " in word:  # "took over"
+                verb, rest = word.split(" ", 1)
+                stems |= {f"{self.lemmas[reading.entry]} {rest}" for reading in self.readings(verb)}
             for stem in sorted(stems):
                 for kind, forms in FORMS_OF.items():
                     if entry := self.entry(stem, kind):
-                        found += [(entry, kind, form) for form in forms if word in inflection.spellings(stem, kind, form)]
+                        found += [
+                            (entry, kind, form) for form in forms if word in inflection.spellings(stem, kind, form)
+                        ]
         found = sorted((item for item in found if item[0]), key=lambda item: -self.count[item[0]])
         return [Reading(*item, 1 / len(found)) for item in found]
 

@@ -18,6 +18,7 @@ class Relation(IntEnum):
     OPPOSITE = 4
     DERIVED = 5
     SIBLING = 6
+    DEFINING = 7  # a word of the same part of speech in the definition
 
 
 @dataclass(slots=True)
@@ -71,7 +72,9 @@ def _wordnet() -> list[Sense]:
     for row, record in zip(rows, records, strict=True):
         sense, end = Sense(_KINDS[row[2]], gloss=record[2]), 4 + 2 * int(row[3], 16)
         lemmas = [_MARKER.sub("", lemma) if lemma[-1] == ")" else lemma for lemma in row[4:end:2]]
-        sense.members = [(lemma.replace("_", " "), uses.get((lemma, row[0]), 0.5)) for lemma in lemmas if lemma.islower()]
+        sense.members = [
+            (lemma.replace("_", " "), uses.get((lemma, row[0]), 0.5)) for lemma in lemmas if lemma.islower()
+        ]
         for place in range(end + 1, end + 1 + 4 * int(row[end]), 4):
             if (relation := _POINTERS.get(row[place])) is not None:
                 other = number[row[place + 1], _KINDS[row[place + 2]]]

@@ -32,7 +32,9 @@ _find_spans = numba.njit(nogil=True, cache=True)(find_spans)
 _hash_words = numba.njit(nogil=True, cache=True)(hash_words)
 
 
-def write_inventory(lexicon: Lexicon, inputs: Array, layout: Layout, config: Config, counts: Counter, out: FolderWriter) -> None:
+def write_inventory(
+    lexicon: Lexicon, inputs: Array, layout: Layout, config: Config, counts: Counter, out: FolderWriter
+) -> None:
     store, grammar = lexicon.store, Grammar(lexicon)
     words = store.words.tolist(layout.words)
     counts.load("found", _occurrences(grammar, words, counts.threads))
@@ -43,7 +45,10 @@ def write_inventory(lexicon: Lexicon, inputs: Array, layout: Layout, config: Con
         f"FROM found GROUP BY variant ORDER BY n DESC, variant LIMIT {_VARIANTS_PER_TEMPLATE * config.index.max_templates}"
     )
     shapes = [
-        shape_of([grammar.word(words[word]) for word in store.form_word[store.tokens[start : start + length]].tolist()], grammar)
+        shape_of(
+            [grammar.word(words[word]) for word in store.form_word[store.tokens[start : start + length]].tolist()],
+            grammar,
+        )
         for start, length in zip(variants["start"].tolist(), variants["length"].tolist(), strict=True)
     ]
     groups = _fold(shapes, variants["n"].tolist(), config.index)
@@ -54,7 +59,15 @@ def write_inventory(lexicon: Lexicon, inputs: Array, layout: Layout, config: Con
     owner = np.repeat(np.arange(len(groups), dtype=np.int32), list(map(len, groups)))
     uses = variants["n"][kept]
     count = np.bincount(owner, uses)
-    shown = np.array([[max(group, key=lambda v: variants["n"][v] * _fitness(shapes[v], is_present)) for is_present in (False, True)] for group in groups])
+    shown = np.array(
+        [
+            [
+                max(group, key=lambda v: variants["n"][v] * _fitness(shapes[v], is_present))
+                for is_present in (False, True)
+            ]
+            for group in groups
+        ]
+    )
     main = [shapes[variant] for variant in shown[:, 0]]
     number = {shape.key: index for index, shape in enumerate(main)}
 
@@ -66,15 +79,22 @@ def write_inventory(lexicon: Lexicon, inputs: Array, layout: Layout, config: Con
     out.append("is_finite", [_is_finite(shape) for shape in main])
     out.append("mirror", [number.get(shape.mirror_key, -1) for shape in main], np.int32)
 
-    means = matrix(owner, np.arange(len(kept)), uses / count[owner], (len(groups), len(kept))) @ input_means([shapes[v] for v in kept], inputs, layout)
+    means = matrix(owner, np.arange(len(kept)), uses / count[owner], (len(groups), len(kept))) @ input_means(
+        [shapes[v] for v in kept], inputs, layout
+    )
     mean, axes = whitening(means, np.sqrt(count))
     out.append("whitening", np.vstack([mean, axes]))
     profiles = profile(main, unit((means - mean) @ axes), np.arange(len(groups), dtype=np.int32), lexicon)
     for name, column in profiles._asdict().items():
         out.append(f"profiles.{name}", column)
     is_mean = config.model.scorer == "mean"
-    out.append("search_vectors", unit(input_means(main, inputs, layout)) if is_mean else search_vectors(profiles, _HEAD_START * np.log(count)))
-    held = np.array(sorted({(entry, template) for template, shape in enumerate(main) for entry in shape.entries}), np.int32)
+    out.append(
+        "search_vectors",
+        unit(input_means(main, inputs, layout)) if is_mean else search_vectors(profiles, _HEAD_START * np.log(count)),
+    )
+    held = np.array(
+        sorted({(entry, template) for template, shape in enumerate(main) for entry in shape.entries}), np.int32
+    )
     out.append_columns("by_entry", [{"entry": held[:, 0], "template": held[:, 1]}])
 
     counts.load("owners", [{"variant": variants["variant"][kept], "template": owner}])
@@ -90,7 +110,9 @@ def _occurrences(grammar: Grammar, words: list[str], threads: int) -> Iterator[d
     role[(role == Role.RARE) & (store.form_kind < Kind.NUMBER)] = Role.OTHER
     role[store.form_kind == Kind.NUMBER] = Role.NUMBER
     # Any word has a capital at the start of a sentence.
-    opening_role = np.where((store.word_kind[store.form_word] == Kind.NAME) & (store.form_kind == Kind.NAME), np.uint8(Role.NAME), role)
+    opening_role = np.where(
+        (store.word_kind[store.form_word] == Kind.NAME) & (store.form_kind == Kind.NAME), np.uint8(Role.NAME), role
+    )
     role[store.form_kind == Kind.NAME] = Role.NAME
 
     def scan(chunk: tuple[int, int]) -> dict[str, Array]:
@@ -107,7 +129,9 @@ def _occurrences(grammar: Grammar, words: list[str], threads: int) -> Iterator[d
             "variant": hashes[:, 1].copy(),
             "start": start + offset,
             "length": (end - start).astype(np.uint8),
-            "sentence_length": np.minimum(np.abs(boundaries[sentence] - boundaries[sentence - 1] - 14), 255).astype(np.uint8),
+            "sentence_length": np.minimum(np.abs(boundaries[sentence] - boundaries[sentence - 1] - 14), 255).astype(
+                np.uint8
+            ),
             "names": (x_role == Role.NAME).astype(np.uint8) + (y_role == Role.NAME),
             "is_pair": (x_role > Role.PRONOUN) & (y_role > Role.PRONOUN),
             "x": hashes[:, 0].copy(),
@@ -182,7 +206,9 @@ def _write_pairs(counts: Counter, out: FolderWriter) -> None:
         "CREATE TABLE pairs AS SELECT x, y, template, count(*) AS n, max(names) AS names, min(place) AS place "
         "FROM found JOIN owners USING (variant) WHERE is_pair AND x != y GROUP BY ALL HAVING max(names) > 0 OR n > 1"
     )
-    out.append_columns("by_pair", counts.columns("SELECT x, y, template, n, place FROM pairs ORDER BY x, y, n DESC, template"))
+    out.append_columns(
+        "by_pair", counts.columns("SELECT x, y, template, n, place FROM pairs ORDER BY x, y, n DESC, template")
+    )
     out.append_columns(
         "by_template",
         counts.columns(

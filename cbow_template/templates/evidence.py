@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..sparse import look_up, pair_keys
 from ..lexicon.thesaurus import Relation
+from ..sparse import look_up, pair_keys
 from ..storage import Array
 from .inventory import Inventory
 from .profiles import Profiles
@@ -19,13 +19,20 @@ def _cosines(first: Array, second: Array) -> Array:
 def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> Features:
     """Each first template against its row of `chosen` second ones. These hold whichever way the slots face."""
     lexicon = inventory.lexicon
-    features = {name: _cosines(getattr(first, name), getattr(second, name)[chosen]) for name in ("words", "meaning", "model")}
+    features = {
+        name: _cosines(getattr(first, name), getattr(second, name)[chosen]) for name in ("words", "meaning", "model")
+    }
 
     # [queries, candidates, their words, our words]
     ours, theirs = first.entries, second.entries[chosen]
     distinct, places = np.unique(theirs, return_inverse=True)
-    table = lexicon.vectors[distinct] @ lexicon.vectors[ours.ravel()].T + lexicon.meanings[distinct] @ lexicon.meanings[ours.ravel()].T
-    closeness = table.reshape(len(distinct), *ours.shape)[places.reshape(theirs.shape), np.arange(len(ours))[:, None, None]] / 2
+    table = (
+        lexicon.vectors[distinct] @ lexicon.vectors[ours.ravel()].T
+        + lexicon.meanings[distinct] @ lexicon.meanings[ours.ravel()].T
+    )
+    closeness = (
+        table.reshape(len(distinct), *ours.shape)[places.reshape(theirs.shape), np.arange(len(ours))[:, None, None]] / 2
+    )
     is_same = theirs[..., None] == ours[:, None, None]
     our_weights, their_weights = first.weights[:, None], second.weights[chosen]
     for name, match in [("aligned", closeness), ("same", is_same)]:
@@ -33,16 +40,21 @@ def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, ch
         features |= {f"{name}_least": np.minimum(*covered), f"{name}_most": np.maximum(*covered)}
     features |= {"head": closeness[..., 0, 0], "same_head": is_same[..., 0, 0]}
 
-    heads = np.maximum.reduce(
-        [
-            lexicon.relations(a[:, None], b)
-            for a, b in [(ours[:, 0], theirs[..., 0]), (first.phrase, second.phrase[chosen])]
-        ]
-    ) * ~features["same_head"][..., None]
+    heads = (
+        np.maximum.reduce(
+            [
+                lexicon.relations(a[:, None], b)
+                for a, b in [(ours[:, 0], theirs[..., 0]), (first.phrase, second.phrase[chosen])]
+            ]
+        )
+        * ~features["same_head"][..., None]
+    )
     features |= {relation.name.lower(): heads[..., relation] for relation in Relation}
     features["thesaurus_and_model"] = heads[..., : Relation.OPPOSITE].max(-1) * features["model"]
     our_head, their_head = lexicon.vectors[ours[:, 0]], lexicon.vectors[theirs[..., 0]]
-    opposed = np.maximum(_cosines(lexicon.opposites[ours[:, 0]], their_head), _cosines(our_head, lexicon.opposites[theirs[..., 0]]))
+    opposed = np.maximum(
+        _cosines(lexicon.opposites[ours[:, 0]], their_head), _cosines(our_head, lexicon.opposites[theirs[..., 0]])
+    )
     features["nearer_opposite"] = np.maximum(opposed - _cosines(our_head, their_head) + 0.1, 0) * (opposed != 0)
     features["negated"] = first.is_negated[:, None] != second.is_negated[chosen]
 

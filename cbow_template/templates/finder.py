@@ -44,7 +44,9 @@ class Finder:
                 own = self.inventory.numbers.get(query.key, -1)
                 yield [self._answer(query, own, *found) for found in self._distinct(own, zip(*row, strict=True), count)]
 
-    def _distinct(self, own: int, ranked: Iterator[tuple[int, int, float, bool]], count: int) -> list[tuple[int, float, bool]]:
+    def _distinct(
+        self, own: int, ranked: Iterator[tuple[int, int, float, bool]], count: int
+    ) -> list[tuple[int, float, bool]]:
         """The best template for each head word, and then that template in the other voice."""
         best: dict[int, tuple[int, float, bool]] = {}
         for head, template, score, is_swapped in ranked:
@@ -78,7 +80,10 @@ class Finder:
         lexicon = self.inventory.lexicon
         rarest = min(query.entries, key=lexicon.count.__getitem__)
         entries, templates = self._by_entry
-        found = [templates[slice(*entries.searchsorted(np.array([entry, entry + 1], np.int32)))] for entry in lexicon.namesakes(rarest)]
+        found = [
+            templates[slice(*entries.searchsorted(np.array([entry, entry + 1], np.int32)))]
+            for entry in lexicon.namesakes(rarest)
+        ]
         return np.sort(np.concatenate(found))
 
     @cached_property

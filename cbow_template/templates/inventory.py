@@ -100,7 +100,9 @@ class Inventory:
         template = self.numbers.get(self.parse(text).key)
         if template is None:
             raise CbowError(f"The corpus does not attest {text!r} between two entities often enough to list them.")
-        start, end = self.folder.array("by_template.template").searchsorted(np.array([template, template + 1], np.int32))
+        start, end = self.folder.array("by_template.template").searchsorted(
+            np.array([template, template + 1], np.int32)
+        )
         return self._attested("by_template", np.arange(start, end)[:count])
 
     def between(self, x: str, y: str, count: int, index: SearchIndex) -> list[Attested]:
@@ -122,7 +124,9 @@ class Inventory:
 
     def _attested(self, table: str, rows: Array) -> list[Attested]:
         found = []
-        for count, place in zip(*(self.folder.array(f"{table}.{name}")[rows].tolist() for name in ("n", "place")), strict=True):
+        for count, place in zip(
+            *(self.folder.array(f"{table}.{name}")[rows].tolist() for name in ("n", "place")), strict=True
+        ):
             (x, y), start, store = self.entities(place), place >> 20, self.lexicon.store
             wording = store.text(start + (place >> 16 & 15), start + (place >> 4 & 4095))
             found.append(Attested(x, wording, y, count, store.sentence(start)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..lexicon.inflection import Form
 from ..lexicon.lexicon import Lexicon
-from ..text import english
+from ..text import chinese_words, english
 from ..text.tokens import Kind, Token
 
 
@@ -48,13 +48,13 @@ _CLOSED_CLASSES = {
         Role.ASIDE: english.ASIDES,
     },
     "zh": {
-        Role.CONJUNCTION: set("， 并 并且 而 但 且".split()),
-        Role.PRONOUN: set("他 她 它 他们 她们 我 我们 你 你们".split()),
-        Role.DETERMINER: set("的 一个 一名 一位 一种 该 其 这 这个".split()),
-        Role.PREPOSITION: set("于 在 到 至 给 自 从 为 与 对 向 由 往 了 着 过".split()),
-        Role.AUXILIARY: set("是 被 会 将 能 可 可以".split()),
-        Role.NEGATION: set("不 没 未 没有".split()),
-        Role.ASIDE: set("也 亦 曾 曾经 已 已经 又 再 后 则 就 都 还 便 即".split()),
+        Role.CONJUNCTION: chinese_words.LINKS,
+        Role.PRONOUN: chinese_words.PRONOUNS,
+        Role.DETERMINER: chinese_words.DETERMINERS,
+        Role.PREPOSITION: chinese_words.PREPOSITIONS,
+        Role.AUXILIARY: chinese_words.AUXILIARIES,
+        Role.NEGATION: chinese_words.NEGATIONS,
+        Role.ASIDE: chinese_words.ASIDES,
     },
 }
 _ROLE_OF_KIND = {
@@ -103,7 +103,9 @@ class Grammar:
             role = Role.NOUN_OR_VERB
         else:
             role = _ROLE_OF_KIND.get(best.kind, Role.OTHER) if best else Role.RARE
-        return Word(text, role, row, best.entry if best else 0, verbs[0].entry if verbs else 0, forms, kind == Kind.NAME)
+        return Word(
+            text, role, row, best.entry if best else 0, verbs[0].entry if verbs else 0, forms, kind == Kind.NAME
+        )
 
     def roles(self, tokens: list[Token]) -> list[Role]:
         """For a sentence that someone typed, in which capitals may be missing."""

@@ -68,7 +68,9 @@ class CosineScorer:
 
     @classmethod
     def of_model(cls, inventory: Inventory) -> "CosineScorer":
-        return cls(lambda shapes: input_means(shapes, inventory.inputs, inventory.layout), lambda: inventory.search_vectors)
+        return cls(
+            lambda shapes: input_means(shapes, inventory.inputs, inventory.layout), lambda: inventory.search_vectors
+        )
 
     @cached_property
     def _vectors(self) -> Array:
@@ -114,7 +116,9 @@ class EvidenceScorer:
             features[0]["encoder"] = (self._encoded(first) * self._encoded(second)).sum(1, keepdims=True)
         return features
 
-    def candidate_features(self, queries: list[Shape], barred: list[Array], count: int) -> tuple[Array, Features, Features, Features]:
+    def candidate_features(
+        self, queries: list[Shape], barred: list[Array], count: int
+    ) -> tuple[Array, Features, Features, Features]:
         inventory, profiles = self._inventory, self._inventory.profile(queries)
         nearness = search_vectors(profiles, 1) @ inventory.search_vectors.T
         sources = [_best(nearness, barred, max(4 * count, _BY_VECTOR)), self._by_pairs(profiles, barred)]
@@ -134,18 +138,24 @@ class EvidenceScorer:
         for places, template, bar in zip(found, profiles.template.tolist(), barred, strict=True):
             partners, shared = self._inventory.partners(template)
             allowed = np.flatnonzero(np.append(bar, -1)[bar.searchsorted(partners)] != partners)
-            chosen = partners[allowed[top(shared[allowed] / np.sqrt(self._inventory.count[partners[allowed]]), _BY_PAIRS)]]
+            chosen = partners[
+                allowed[top(shared[allowed] / np.sqrt(self._inventory.count[partners[allowed]]), _BY_PAIRS)]
+            ]
             places[: len(chosen)] = chosen
         return found
 
     def _features(self, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features, Features]:
-        return meaning_features(self._inventory, first, second, chosen), *slot_features(self._inventory, first, second, chosen)
+        return meaning_features(self._inventory, first, second, chosen), *slot_features(
+            self._inventory, first, second, chosen
+        )
 
     @cached_property
     def _encoded_inventory(self) -> tuple[Array, Array]:
         """Its mean, and its vectors less that mean. Centring makes the cosines of different encoders alike."""
         assert self._encoder
-        vectors = self._encoder.encode_inventory([self._inventory.text(template) for template in range(len(self._inventory))])
+        vectors = self._encoder.encode_inventory(
+            [self._inventory.text(template) for template in range(len(self._inventory))]
+        )
         return vectors.mean(0), unit(vectors - vectors.mean(0))
 
     def _encoded(self, shapes: list[Shape]) -> Array:

@@ -44,14 +44,21 @@ class Shape(NamedTuple):
 
 def shape_of(words: list[Word], grammar: Grammar) -> Shape:
     lexicon = grammar.lexicon
-    meaningful = [place for place, word in enumerate(words) if word.role > Role.ADVERB or word.role in (Role.NAME, Role.NUMBER)]
+    meaningful = [
+        place for place, word in enumerate(words) if word.role > Role.ADVERB or word.role in (Role.NAME, Role.NUMBER)
+    ]
     if not meaningful:  # as in "has" or "is in"
-        meaningful = sorted((place for place, word in enumerate(words) if word.entry), key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place))[-1:]
+        meaningful = sorted(
+            (place for place, word in enumerate(words) if word.entry),
+            key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place),
+        )[-1:]
     entries, lemmas, parts, before, is_passive = [], [], [], "", False
     for place, word in enumerate(words):
         lemma = word.text
         if place in meaningful:
-            is_verb = word.verb and (word.role in (Role.VERB, Role.AUXILIARY) or _expects_verb(before, word, words[place + 1 :]))
+            is_verb = word.verb and (
+                word.role in (Role.VERB, Role.AUXILIARY) or _expects_verb(before, word, words[place + 1 :])
+            )
             entries.append(word.verb if is_verb else word.entry)
             is_passive = bool(is_verb and before in english.BE and Form.PARTICIPLE in word.forms) or before == "被"
             lemma = lexicon.lemmas[entries[-1]]
@@ -63,7 +70,14 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
             if lemmas or place in meaningful:
                 lemmas.append(lemma)
 
-    head, after = words[meaningful[-1]], [word.text for word in words[meaningful[-1] + 1 :] if word.role == Role.PREPOSITION and word.text not in _ASPECT_MARKS]
+    head, after = (
+        words[meaningful[-1]],
+        [
+            word.text
+            for word in words[meaningful[-1] + 1 :]
+            if word.role == Role.PREPOSITION and word.text not in _ASPECT_MARKS
+        ],
+    )
     tail = after[1:] if after and after[0] in english.PARTICLES else after
     voice = Voice.NONE
     if entries[-1] == head.verb and lexicon.language == "en":
@@ -80,7 +94,9 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
     opener = next((word for word in words if word.role == Role.AUXILIARY or word.verb), head)
     is_present = not opener.forms & {Form.PAST, Form.PARTICIPLE} and opener.text not in ("be", "would", "could")
     preposition = grammar.word(after[-1]).row if after else 0
-    return Shape(words, entries, next(filter(None, phrases), entries[-1]), preposition, voice, is_negated, is_present, key)
+    return Shape(
+        words, entries, next(filter(None, phrases), entries[-1]), preposition, voice, is_negated, is_present, key
+    )
 
 
 def _is_doer(noun: str, grammar: Grammar) -> bool:
@@ -99,11 +115,16 @@ def _expects_verb(before: str, word: Word, rest: list[Word]) -> bool:
 def parse_template(text: str, grammar: Grammar) -> Shape:
     """A template as a user types it, with or without X and Y at its ends."""
     typed = [token.word for token in tokenise(text, grammar.lexicon.language)]
-    typed = [part for word in typed for part in (["x", "."] if word == "x." else ["y", "."] if word == "y." else [word])]
+    typed = [
+        part for word in typed for part in (["x", "."] if word == "x." else ["y", "."] if word == "y." else [word])
+    ]
     slots = [place for place, word in enumerate(typed) if word in ("x", "y")]
     is_reversed = bool(slots) and typed[slots[0]] == ("y" if slots[0] == 0 else "x")
     words = [grammar.word(word) for word in typed if word not in ("x", "y")]
-    words = [word._replace(role=Role.OTHER) if not word.text[0].isalnum() and word.role == Role.RARE else word for word in words]
+    words = [
+        word._replace(role=Role.OTHER) if not word.text[0].isalnum() and word.role == Role.RARE else word
+        for word in words
+    ]
     while len(words) > 1 and words[0].role in _TRIMMED_BEFORE:
         words.pop(0)
     while len(words) > 1 and words[-1].role in _TRIMMED_AFTER:

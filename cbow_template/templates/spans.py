@@ -34,7 +34,11 @@ def find_spans(roles: Array) -> list[tuple[int, int, int, int, int, int]]:
             start += 1
         opener = roles[start]
         opens_verb = Role.AUXILIARY <= opener <= Role.ADVERB or opener == Role.VERB
-        if not (opens_verb or (opener == Role.NOUN_OR_VERB and is_entity) or (is_apposition and opener >= Role.DETERMINER and opener != Role.PREPOSITION)):
+        if not (
+            opens_verb
+            or (opener == Role.NOUN_OR_VERB and is_entity)
+            or (is_apposition and opener >= Role.DETERMINER and opener != Role.PREPOSITION)
+        ):
             continue
 
         has_meaning, has_noun = False, False
@@ -45,7 +49,9 @@ def find_spans(roles: Array) -> list[tuple[int, int, int, int, int, int]]:
             # After a noun, a verb begins another clause, unless a word such as "to" ties it on.
             ends_well = last == Role.PREPOSITION or (last >= Role.NOUN_OR_VERB and not has_noun)
             has_meaning = has_meaning or last > Role.ADVERB
-            has_noun = last != Role.PREPOSITION and (has_noun or last == Role.DETERMINER or Role.ADJECTIVE <= last <= Role.NOUN_OR_VERB)
+            has_noun = last != Role.PREPOSITION and (
+                has_noun or last == Role.DETERMINER or Role.ADJECTIVE <= last <= Role.NOUN_OR_VERB
+            )
             y_start = end + 1 if roles[end] == Role.DETERMINER else end
             y_end = y_start
             while y_end - y_start < MAX_ENTITY_WORDS and roles[y_end] == Role.NAME:
@@ -64,5 +70,7 @@ def hash_words(words: Array) -> np.int64:
     """Sixty-four bits for a sequence of word ids. The products wrap around on purpose."""
     value = np.int64(0)
     for word in words:
-        value = (value ^ (value >> 29)) * np.int64(-7046029254386353131) + np.int64(word) * np.int64(2685821657736338717)
+        value = (value ^ (value >> 29)) * np.int64(-7046029254386353131) + np.int64(word) * np.int64(
+            2685821657736338717
+        )
     return value

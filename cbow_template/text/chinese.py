@@ -1,7 +1,7 @@
 """Chinese words and tags, from raw text or from People's Daily's `word/tag` lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -51,6 +51,15 @@ def traditional(text: str) -> str:
     return str(_converter("s2t").convert(text))
 
 
+def is_traditional(text: str) -> bool:
+    characters = "".join(HAN.findall(text))
+
+    def changes(convert: Callable[[str], str]) -> int:
+        return sum(map(str.__ne__, characters, convert(characters)))
+
+    return changes(simplified) > 0 and changes(simplified) > changes(traditional)
+
+
 def kind_of(surface: str, tag: str) -> Kind:
     if surface[0].isdigit():
         return Kind.NUMBER
@@ -72,22 +81,10 @@ def tag_line(line: str) -> list[tuple[str, str]]:
     return tagged
 
 
-def _segments(text: str) -> Iterator[tuple[str, str]]:
-    # Spaces between Chinese words mean that the text is segmented already.
-    pieces = text.split()
-    is_segmented = len(pieces) > 3 and len(text) < 3.5 * len(pieces)
-    if not is_segmented:
-        yield from rjieba.tag(text)
-        return
-    for piece in re.findall(r"\s+|\S+", text):
-        parts = rjieba.tag(piece)
-        yield from [(piece, parts[-1][1])] if len(piece) <= 4 and HAN.match(piece) else parts
-
-
 def tokenise(text: str) -> list[Token]:
     clean, offsets = normalise_with_offsets(text)
     tokens, start = [], 0
-    for surface, tag in _segments(simplified(clean)):
+    for surface, tag in rjieba.tag(simplified(clean)):
         end = start + len(surface)
         if not surface.isspace():
             tokens.append(Token(surface.lower(), kind_of(surface, tag), offsets[start], offsets[end]))

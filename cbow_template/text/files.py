@@ -1,9 +1,11 @@
 """Text files, plain or compressed, with errors that name the file and the line."""
 
 import bz2
+import glob
 import gzip
 import io
 import lzma
+import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,6 +17,7 @@ from ..errors import CbowError
 
 MAX_ROW_CHARACTERS = 64_000_000
 _READ_CHARACTERS = 1 << 20
+_RUN_MARKERS = ("run.json", "corpus/sizes.json")  # a run saved among the texts is not text
 
 
 def _open_zstd(path: Path) -> Any:
@@ -29,6 +32,28 @@ _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".xz": lzma.open,
     ".zst": _open_zstd,
 }
+
+
+def matching_files(patterns: Any, setting: str) -> list[Path]:
+    """The files of a path, folder or glob, or of a list of them, each once."""
+    found: dict[Path, Path] = {}
+    for pattern in [patterns] if isinstance(patterns, str | int | os.PathLike) else patterns:
+        path = Path(str(pattern)).expanduser()
+        matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
+        inside = [file for match in matches for file in _files_under(match)]
+        if not inside or not str(pattern):
+            raise CbowError(f"{setting}={pattern} matches no file.")
+        found |= {file.resolve(): file for file in inside}
+    return list(found.values())
+
+
+def _files_under(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir() and not all((path / marker).exists() for marker in _RUN_MARKERS):
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith((".", "__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")):
+                yield from _files_under(child)
 
 
 def extension(path: Path) -> str:
@@ -55,7 +80,7 @@ def read_pieces(path: Path, encoding: str = "utf-8", advice: str = "Save it as U
         try:
             piece = reader.read(_READ_CHARACTERS).removeprefix("\ufeff")
             while piece:
-                if (bad := _first_undecodable(piece)) >= 0:
+                if (bad := first_undecodable(piece)) >= 0:
                     line += piece.count("\n", 0, bad)
                     raise UnicodeError
                 yield piece
@@ -65,7 +90,7 @@ def read_pieces(path: Path, encoding: str = "utf-8", advice: str = "Save it as U
             raise CbowError(f"{path}, line {line}: this is not {encoding} text. {advice}") from None
 
 
-def _first_undecodable(piece: str) -> int:
+def first_undecodable(piece: str) -> int:
     try:
         piece.encode()
     except UnicodeEncodeError as error:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ from ..errors import CbowError
 from ..model.examples import Sampler
 from ..model.layout import Layout
 from ..resources import require, size
-from ..run_folder import MANIFEST, RunFolder, locked, own_files, remove
+from ..run_folder import MANIFEST, RunFolder, locked, new_run_name, own_files, remove
 from ..storage import Array, cache_folder, link_folder
 from .board import Board
 from .loop import run_epochs
@@ -50,7 +49,7 @@ def trained(config: Config) -> Iterator[Trained | None]:
     with ExitStack() as stack:
         with Ranks() as ranks:
             device = choose_device(config.trainer.device, ranks.local_rank)
-            path, earlier = Path(config.output_dir or _new_run_name()).expanduser(), None
+            path, earlier = Path(config.output_dir or new_run_name()).expanduser(), None
             if ranks.rank == 0:
                 stack.enter_context(locked(path))
                 earlier = _earlier_run(path, config)
@@ -96,13 +95,6 @@ def trained(config: Config) -> Iterator[Trained | None]:
         yield Trained(run, board, metrics, threads) if board else None
 
 
-def _new_run_name() -> Path:
-    path = Path("runs", datetime.now().strftime("%Y-%m-%d_%H-%M-%S"))
-    while path.exists():
-        path = path.with_name(f"{path.name}_")
-    return path
-
-
 def _earlier_run(path: Path, config: Config) -> RunFolder | None:
     """The run to continue, if any. Refuses a folder in which starting afresh would destroy something."""
     if not (path / MANIFEST).exists():
@@ -123,7 +115,9 @@ def _earlier_run(path: Path, config: Config) -> RunFolder | None:
 def _resumed_config(given: Config, saved: Config) -> Config:
     """Settings left at their defaults are the saved run's. Others must agree with it."""
     resumed, defaults = copy.deepcopy(given), Config()
-    sections = [f"{name}.{field.name}" for name in ("corpus", "model", "trainer") for field in fields(getattr(given, name))]
+    sections = [
+        f"{name}.{field.name}" for name in ("corpus", "model", "trainer") for field in fields(getattr(given, name))
+    ]
     for key in ["seed", *sections]:
         section, _, name = key.rpartition(".")
         new, old = setting(given, key), setting(saved, key)

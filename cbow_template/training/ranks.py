@@ -62,7 +62,9 @@ class Ranks:
             return
         with _talking():
             distributed.barrier()
-            self._group = distributed.new_group(backend="nccl" if model.inputs.is_cuda else "gloo", timeout=_ROUND_TIMEOUT)
+            self._group = distributed.new_group(
+                backend="nccl" if model.inputs.is_cuda else "gloo", timeout=_ROUND_TIMEOUT
+            )
             for weights in map(padded, model.parameters()):
                 distributed.broadcast(weights, 0, self._group)
                 self._weights.append((weights, weights.clone()))
@@ -78,7 +80,9 @@ class Ranks:
     def merge(self, headroom: Headroom, rate: float, examples: int) -> None:
         for (weights, before), room in zip(self._weights, headroom, strict=False):
             shares = merge_weights(room, rate, examples, self.count)[:, None]
-            for rows, old, share in zip(*(part.split(_ROWS_PER_MESSAGE) for part in (weights, before, shares)), strict=True):
+            for rows, old, share in zip(
+                *(part.split(_ROWS_PER_MESSAGE) for part in (weights, before, shares)), strict=True
+            ):
                 with _talking():
                     distributed.all_reduce(rows.sub_(old), group=self._group)
                 rows.copy_(old.addcmul_(rows, share))

@@ -48,12 +48,16 @@ def one_torch_thread() -> Iterator[None]:
 
 
 class Trainer:
-    def __init__(self, store: Store, config: Config, device: torch.device, pairs: tuple[Array, Array] | None = None) -> None:
+    def __init__(
+        self, store: Store, config: Config, device: torch.device, pairs: tuple[Array, Array] | None = None
+    ) -> None:
         """`pairs` holds the keys and counts of the observed pairs, for a tree over them."""
         settings = config.trainer
         self._store = store
         self.threads = (settings.threads or available_cores()) if device.type == "cpu" else 1
-        self.schedule = Schedule(store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type])
+        self.schedule = Schedule(
+            store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type]
+        )
         self.sampler = Sampler(store, config.model, device)
         if pairs is not None:
             self.sampler.pair_keys = torch.tensor(pairs[0], device=device)

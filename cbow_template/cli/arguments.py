@@ -1,0 +1,92 @@
+"""The commands that take ordinary arguments."""
+
+from argparse import ArgumentParser
+
+from ..export import THRESHOLD
+
+HYDRA_PROGRAMS = {
+    "train": "train a model (Hydra)",
+    "evaluate": "score a run (Hydra)",
+    "fit": "fit the validator of substitutes on your labels (Hydra)",
+}
+_BATCH = "; - reads one a line from standard input"
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser("cbow-template", description="Learn paraphrases from plain text, and query them.")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, about in HYDRA_PROGRAMS.items():
+        commands.add_parser(name, help=about)
+
+    def command(name: str, about: str) -> ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about)
+        added.add_argument("run", help="the output_dir of a training run")
+        return added
+
+    def query(name: str, about: str, text: str, second: str = "", encoder: str = "") -> ArgumentParser:
+        added = command(name, about)
+        added.add_argument("text", help=text + _BATCH)
+        if second:
+            added.add_argument("second", nargs="?", help=second)
+        if name != "similarity":
+            added.add_argument("-k", type=int, default=10, help="how many answers (10)")
+        if encoder:
+            added.add_argument(
+                "--encoder", metavar="NAME", help=f"add a pretrained {encoder}: a Hugging Face name or a folder"
+            )
+        added.add_argument("--json", action="store_true", help="print one JSON object for each query")
+        return added
+
+    nearest = query(
+        "nearest", "templates that say the same", 'a template, such as "was founded by"', encoder="sentence encoder"
+    )
+    nearest.add_argument("--same-words", action="store_true", help="allow answers that hold the query's own words")
+    query(
+        "similarity",
+        "how well one template can stand for another",
+        "a template",
+        "the other (in a batch, after a tab)",
+        "sentence encoder",
+    )
+    query(
+        "paraphrase",
+        "rewrite a phrase, sentence or question",
+        "the text",
+        encoder="sentence encoder or masked language model",
+    )
+    substitute = query(
+        "substitute",
+        "words that can stand for one in a sentence",
+        "the sentence",
+        'the word (in a batch, {"sentence", "start", "end"})',
+        "masked language model",
+    )
+    substitute.add_argument("--all", action="store_true", help="show rejected candidates too")
+    substitute.add_argument(
+        "--occurrence", type=int, metavar="N", help="which one, from 1, of a word that occurs twice"
+    )
+    substitute.add_argument(
+        "--preset",
+        choices=("default", "paper"),
+        default="default",
+        help="paper: its queries, filters and features alone",
+    )
+    substitute.add_argument(
+        "--head", metavar="PATH", help="the output_dir of `fit`, in place of the validator that ships"
+    )
+    query("search", "what fills a wildcard in the corpus", 'a pattern, such as "was * in Paris"')
+    query("pairs", "the entity pairs that a template joins", "a template")
+    query("between", "the templates that join two entities", "an entity", "the other (in a batch, after a tab)")
+
+    export = command("export", "write vectors or paraphrases for another tool")
+    export.add_argument("--format", choices=("word2vec", "solr", "jsonl"), required=True)
+    export.add_argument("--output", metavar="FILE", required=True)
+    export.add_argument("--threshold", type=float, help=f"the lowest score of a paraphrase ({THRESHOLD})")
+    command("index", "make an unfinished run, or one with index.build=false, ready for queries")
+    parse = command("parse", "add dependency triples, for the feature F_DS")
+    parse.add_argument(
+        "--conllu", metavar="FILE", nargs="+", help="read the triples from CoNLL-U files, not from spaCy"
+    )
+    parse.add_argument("--model", metavar="NAME", help="a spaCy pipeline (en_core_web_sm or zh_core_web_sm)")
+    parse.add_argument("--tokens", type=int, default=2_000_000, help="how much of the corpus spaCy parses (2,000,000)")
+    return top

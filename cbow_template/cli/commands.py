@@ -1,0 +1,120 @@
+"""Carry out a command: read its queries, ask the run, and print the answers."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..batching import attempt
+from ..config import available_cores
+from ..errors import CbowError
+from ..lexical.target import WordQuery
+from ..run import Run
+from ..run_folder import RunFolder, locked
+from . import tables
+from .lines import batches_of_lines
+
+
+class Query(NamedTuple):
+    """How one command reads its queries and answers them."""
+
+    read: Callable[[str], Any]  # a line of standard input
+    given: Any  # the query in the arguments
+    answer: Callable[[list[Any]], Iterator[Any]]
+    echo: Callable[[Any], dict[str, Any]]  # the query's own fields in the JSON
+
+
+def run_command(arguments: Namespace) -> None:
+    if arguments.command in ("index", "parse"):
+        _add_to_run(arguments)
+    elif arguments.command == "export":
+        count = Run(arguments.run).export(arguments.format, arguments.output, arguments.threshold)
+        advice = "" if count else " Lower --threshold, or train on more text."
+        print(
+            f"Wrote {count:,} {'words' if arguments.format == 'word2vec' else 'rules'} to {arguments.output}.{advice}",
+            file=sys.stderr,
+        )
+    else:
+        _answer(_query(Run(arguments.run), arguments), arguments)
+
+
+def _add_to_run(arguments: Namespace) -> None:
+    path = Path(arguments.run).expanduser()
+    RunFolder.open(path)
+    with locked(path):
+        if arguments.command == "index":
+            from ..indexing import build_indexes
+
+            build_indexes(RunFolder.open(path), available_cores())
+        else:
+            from ..lexical.parsing import add_parses
+
+            add_parses(Run(path).lexicon, path / "parses", arguments.conllu, arguments.model, arguments.tokens)
+
+
+def _query(run: Run, given: Namespace) -> Query:
+    def of_text(answer: Callable[[list[Any]], Iterator[Any]]) -> Query:
+        return Query(str, given.text, answer, lambda text: {"query": text})
+
+    def of_pair(answer: Callable[[list[Any]], Iterator[Any]]) -> Query:
+        return Query(_pair, (given.text, given.second), answer, lambda pair: {"first": pair[0], "second": pair[1]})
+
+    def each(function: Callable[[Any], Any]) -> Callable[[list[Any]], Iterator[Any]]:
+        return lambda queries: (attempt(function, query) for query in queries)
+
+    match given.command:
+        case "nearest":
+            return of_text(lambda texts: run.nearest_batch(texts, given.k, given.encoder, given.same_words))
+        case "paraphrase":
+            return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder))
+        case "search":
+            return of_text(each(lambda text: run.search(text, given.k)))
+        case "pairs":
+            return of_text(each(lambda text: run.pairs(text, given.k)))
+        case "similarity":
+            return of_pair(lambda pairs: run.similarity_batch(pairs, given.encoder))
+        case "between":
+            return of_pair(each(lambda pair: run.between(pair[0], pair[1], given.k)))
+    return Query(
+        WordQuery.from_json,
+        WordQuery(given.text, given.second, occurrence=given.occurrence),
+        lambda queries: run.substitute_batch(queries, given.k, given.all, given.encoder, given.preset, given.head),
+        lambda query: {"sentence": query.sentence, "word": query.word or query.sentence[query.start : query.end]},
+    )
+
+
+def _pair(line: str) -> list[str]:
+    cells = line.strip().split("\t")
+    if len(cells) != 2:
+        raise CbowError(f"A line needs two texts separated by one tab, not {line[:60]!r}.")
+    return cells
+
+
+def _answer(query: Query, arguments: Namespace) -> None:
+    is_batch = arguments.text == "-"
+    if "second" in arguments and is_batch != (arguments.second is None):
+        raise CbowError(f"{arguments.command} takes two texts, or - alone to read standard input.")
+    batches = ([attempt(query.read, line) for line in lines] for lines in batches_of_lines(sys.stdin.buffer))
+    for batch in batches if is_batch else [[query.given]]:
+        for asked, answer in zip(batch, query.answer(batch), strict=True):
+            fields = {} if isinstance(asked, CbowError) else query.echo(asked)
+            if arguments.json:
+                key = "error" if isinstance(answer, CbowError) else "score" if isinstance(answer, float) else "results"
+                print(_to_json({**fields, key: str(answer) if key == "error" else answer}))
+            elif is_batch:
+                print(tables.plain(" | ".join(fields.values())), tables.answer(answer, arguments.command), "", sep="\n")
+            elif not isinstance(answer, CbowError):
+                print(tables.answer(answer, arguments.command))
+            if isinstance(answer, CbowError) and not is_batch:
+                raise answer
+        sys.stdout.flush()
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=vars, check_circular=False).encode
+
+
+def _to_json(value: dict[str, Any]) -> str:
+    # Some readers end a line at these too.
+    return _encode(value).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")

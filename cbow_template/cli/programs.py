@@ -1,0 +1,154 @@
+"""The three Hydra programs. No other module imports Hydra."""
+
+import re
+import shlex
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import hydra
+from hydra.core.config_store import ConfigStore
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from ..bundled import bundled
+from ..config import Config, EvaluateConfig, FitConfig
+from ..errors import CbowError
+from ..run import Run
+from ..run_folder import new_run_name
+from . import tables
+
+# Hydra's grammar would reject or retype many real paths and names.
+_TEXT_KEYS = {"corpus.path", "corpus.text_column", "index.dictionary", "output_dir", "checkpoint", "encoder", "head"}
+_TEXT_KEYS |= {"gold", "answers", "word_pairs", "analogies", "output", "data"}
+_LISTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+?))\s*(?:,|$)""")
+
+
+def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractContextManager[None]]) -> None:
+    schema, task = _PROGRAMS[program]
+    ConfigStore.instance().store(f"{program}_settings", schema)
+    is_sweep = bool({"-m", "--multirun"} & set(argv))
+    queries = [
+        _unquoted(word.partition("=")[2]) for word in argv if word.startswith("query=") and program == "evaluate"
+    ]
+    sweep_folder = new_run_name()
+
+    def run(settings: DictConfig) -> None:
+        with plain_errors():
+            try:
+                config: Any = OmegaConf.to_object(settings)
+            except OmegaConfBaseException as error:
+                raise CbowError(f"Bad setting {error.full_key}: {str(error).splitlines()[0]}") from None
+            if queries:
+                config.query = queries[-1]
+            if HydraConfig.get().mode == RunMode.MULTIRUN and hasattr(config, "output_dir"):
+                config.output_dir = _job_folder(config.output_dir or str(sweep_folder), argv)
+            task(config)
+
+    kept = [word for word in argv if not (queries and word.startswith("query="))]
+    # Hydra takes its overrides only if no flag stands among them.
+    sys.argv = [
+        f"cbow-template {program}",
+        *(_protected(word, is_sweep) for word in sorted(kept, key=lambda word: word not in ("-m", "--multirun"))),
+    ]
+    with TemporaryDirectory() as scratch:
+        OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
+        hydra.main(str(bundled("conf")), program, version_base="1.3")(run)()
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def _protected(argument: str, is_sweep: bool) -> str:
+    def quoted(text: str) -> str:
+        return "'" + re.sub(r"(\\*)('|$)", lambda match: match[1] * 2 + "\\" * len(match[2]) + match[2], text) + "'"
+
+    key, _, value = argument.partition("=")
+    if key not in _TEXT_KEYS or value == "null" or (is_sweep and "," in value):
+        return argument
+    if value.startswith("[") and value.endswith("]"):
+        return f"{key}=[{','.join(quoted(''.join(item)) for item in _LISTED.findall(value[1:-1]))}]"
+    return f"{key}={quoted(_unquoted(value))}"
+
+
+def _job_folder(base: str, argv: list[str]) -> str:
+    """Each job of a sweep gets a folder named for what varies, unless output_dir varies by itself."""
+    if any(re.match(r"output_dir=.*(\$\{|,)", word) for word in argv):
+        return base
+    swept = {word.partition("=")[0] for word in argv if re.search(r"=.*[,(]", word)}
+    overrides = [word for word in HydraConfig.get().overrides.task if word.partition("=")[0] in swept]
+    return str(Path(base, re.sub(r"[^\w.]+", "-", "_".join(overrides))[-120:] or "0"))
+
+
+def _train(config: Config) -> None:
+    from ..pipeline import train_and_index
+
+    if (run := train_and_index(config)) is None:
+        return
+    path, example = shlex.quote(str(run.path)), "TEMPLATE"
+    print(
+        f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
+    )
+    if config.corpus.path is None and config.corpus.dataset is None:
+        print("The sample corpus is tiny, so expect rough answers. Train on your own text with corpus.path=...")
+    with suppress(CbowError):  # no index, or no templates
+        for example in run.sample_templates(3):
+            _print_nearest(run, example, 5, None)
+    print(f"\nNext:\n  cbow-template nearest {path} {shlex.quote(example)}")
+    print(f"  cbow-template evaluate checkpoint={path}\n  tensorboard --logdir {path}")
+
+
+def _print_nearest(run: Run, query: str, count: int, encoder: str | None) -> None:
+    found = run.nearest(query, count, encoder)
+    print(f"\nNearest to: {tables.plain(query)}\n{tables.answer(found, 'nearest')}")
+
+
+def _evaluate(config: EvaluateConfig) -> None:
+    from ..evaluation import report
+
+    if config.answers is not None:
+        print(tables.scores(report.score_answer_files(config)))
+        return
+    run = _checkpoint(config.checkpoint)
+    if config.query is not None:
+        _print_nearest(run, config.query, config.k, config.encoder)
+        return
+    scores = report.evaluate(run, config)
+    for probe in report.probes(run, 3):
+        _print_nearest(run, probe, min(config.k, 5), report.by_kind(config.encoder)[0])
+    if scores:
+        print(f"\n{tables.scores(scores)}")
+        report.write(scores, run, config)
+    else:
+        print("\nNo labelled data ships for this language. Give some with gold=...")
+
+
+def _fit(config: FitConfig) -> None:
+    from ..fitting.job import fit
+
+    run = _checkpoint(config.checkpoint)
+    folder, scores = fit(run, config)
+    if scores:
+        print(f"Scores on held-out folds:\n{tables.scores(scores)}")
+    print(
+        f"\nNext:\n  cbow-template substitute {shlex.quote(str(run.path))} SENTENCE WORD --head {shlex.quote(str(folder))}"
+    )
+
+
+def _checkpoint(path: str | None) -> Run:
+    if path is None:
+        raise CbowError("Name the run with checkpoint=, the output_dir of train.py.")
+    return Run(path)
+
+
+_PROGRAMS: dict[str, tuple[type, Callable[[Any], None]]] = {
+    "train": (Config, _train),
+    "evaluate": (EvaluateConfig, _evaluate),
+    "fit": (FitConfig, _fit),
+}

@@ -1,0 +1,1 @@
+"""Fit the validator of substitutes on labelled data."""

@@ -1,0 +1,128 @@
+"""The statistics behind the features of substitutes, computed once for a run."""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy import sparse
+
+from ..corpus.search import SearchIndex, split_bigram_keys
+from ..lexicon.build import matrix
+from ..lexicon.inflection import FORMS_OF, Form, spellings
+from ..lexicon.lexicon import Lexicon
+from ..sparse import Ragged, top, unit
+from ..storage import Array, FolderWriter
+from ..text.tokens import HAN, Kind
+from .dictionary import pieces, read_dictionary
+from .evidence import TAGS, pool_of
+
+_POOL_ENTRIES = 25_000  # of one part of speech, among which neighbours are sought
+_TAG_SMOOTHING = 20
+
+
+def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | None, out: FolderWriter) -> None:
+    lemmas, size = lexicon.lemmas.tolist(), len(lexicon.word_vectors)
+    reading_word, entry, form, chance = lexicon.word_readings.gather(np.arange(size))
+    _write_edge_words(lexicon, lemmas, (reading_word, entry, form, chance), out)
+
+    first, second = split_bigram_keys(index.bigrams[0])
+    known = (first < size) & (second < size)
+    bigrams = matrix(first[known], second[known], index.bigrams[1][known], (size, size))
+    tag = np.full((len(Kind), len(Form)), -1)
+    tag[tuple(np.array(TAGS).T)] = np.arange(len(TAGS))
+    tag = tag[lexicon.kind[entry], form]
+    # Words with one reading teach the tagger far more than ambiguous ones do.
+    tags = matrix(reading_word[tag >= 0], tag[tag >= 0], chance[tag >= 0] ** 4, (size, len(TAGS)))
+    for name, table in [("following", bigrams), ("preceding", sparse.csr_array(bigrams.T))]:
+        out.append(f"{name}.vectors", _neighbour_vectors(table, lexicon.word_vectors))
+        seen = (table @ tags).toarray()
+        prior = (seen.sum(0) + 1) / (seen.sum() + len(TAGS))
+        likelihood = (seen + _TAG_SMOOTHING * prior) / (seen.sum(1, keepdims=True) + _TAG_SMOOTHING)
+        out.append(f"{name}.tags", np.log(likelihood / prior), np.float32)
+
+    blend = lexicon.vectors + lexicon.meanings
+    if lexicon.language == "zh":
+        blend = blend + _write_characters(lexicon, lemmas, out)
+    _write_pools(lexicon, lemmas, unit(blend), out)
+    _write_translations(lexicon, lemmas, dictionary, out)
+
+
+def _write_edge_words(lexicon: Lexicon, lemmas: list[str], readings: tuple[Array, ...], out: FolderWriter) -> None:
+    """The first and last word of each entry in each form, or -1. They differ only for phrases."""
+    word, entry, form, _ = readings
+    edges = np.full((len(lemmas), len(Form), 2), -1, np.int32)
+    edges[entry[::-1], form[::-1]] = word[::-1, None]  # the most frequent spelling is written last
+    ids = lexicon.word_ids
+    for index, lemma in enumerate(lemmas):
+        if " " in lemma:
+            kind = Kind(lexicon.kind[index])
+            for inflected in (Form.BASE, *FORMS_OF[kind]):
+                for words in map(str.split, spellings(lemma, kind, inflected)[:1]):
+                    edges[index, inflected] = ids.get(words[0], -1), ids.get(words[-1], -1)
+    out.append("edge_words", edges)
+    out.append("spaces", [lemma.count(" ") for lemma in lemmas], np.uint8)
+    out.append("characters", [len(lemma) for lemma in lemmas], np.int32)
+
+
+def _neighbour_vectors(bigrams: sparse.csr_array, vectors: Array) -> Array:
+    """The mean vector of each word's neighbours on one side, weighted by their mutual information."""
+    table = bigrams.tocoo()
+    expected = bigrams.sum(1)[table.row] * bigrams.sum(0)[table.col] / bigrams.sum()
+    weights = np.maximum(np.log(table.data / expected) + 1, 0) * np.log1p(table.data)
+    means = unit(matrix(table.row, table.col, weights, bigrams.shape) @ vectors)
+    is_seen = means.any(1, keepdims=True)
+    return unit((means - means.sum(0) / max(is_seen.sum(), 1)) * is_seen)
+
+
+def _write_characters(lexicon: Lexicon, lemmas: list[str], out: FolderWriter) -> Array:
+    """A Chinese character means what its words do, and a word, even an unseen one, what its characters do."""
+    owner = np.repeat(np.arange(len(lemmas)), list(map(len, lemmas)))
+    codes, column = np.unique(np.frombuffer("".join(lemmas).encode("utf-32-le"), np.uint32), return_inverse=True)
+    holds = matrix(owner, column, 1, (len(lemmas), len(codes)))
+    weights = (
+        (np.log1p(lexicon.count) + 1) * np.where(lexicon.kind >= Kind.WORD, 1, 0.05) / np.maximum(holds.sum(1), 1) ** 2
+    )
+    characters = unit(holds.T @ ((lexicon.vectors + lexicon.meanings) * weights[:, None].astype(np.float32)))
+    out.append("character.code", codes)
+    out.append("character.vectors", characters)
+    out.append("spelling_vectors", spelled := unit(holds @ characters))
+    out.append("codes", np.array(lemmas, "U4").view(np.uint32).reshape(-1, 4))
+    return spelled
+
+
+def _write_pools(lexicon: Lexicon, lemmas: list[str], blend: Array, out: FolderWriter) -> None:
+    has_sense = np.diff(lexicon.senses.offsets) > 0
+    if lexicon.language == "zh":
+        is_word = np.array([bool(HAN.match(lemma)) for lemma in lemmas])
+        is_word &= (lexicon.kind >= Kind.WORD) | (has_sense & (lexicon.kind != Kind.NUMBER))
+    else:
+        is_word = (lexicon.kind >= Kind.WORD) & np.array([lemma[:1].isalpha() for lemma in lemmas])
+    standing = np.where(is_word, lexicon.count * np.where(has_sense, 5, 1), 0)
+    pools = np.array([pool_of(kind, lexicon.language) for kind in Kind])[lexicon.kind]
+    limit = _POOL_ENTRIES * (2 if lexicon.language == "zh" else 1)
+    members = [top(np.where(pools == pool, standing, 0), limit) for pool in range(len(Kind))]
+    members = [found[(standing[found] > 0) & (pools[found] == pool)] for pool, found in enumerate(members)]
+    entries = np.concatenate(members)
+    Ragged.write(out, "pools", pools[entries], len(Kind), entry=entries.astype(np.int32), vectors=blend[entries])
+    out.append("is_word", is_word)
+
+
+def _write_translations(lexicon: Lexicon, lemmas: list[str], dictionary: str | None, out: FolderWriter) -> None:
+    entries = defaultdict(list)
+    for index, (lemma, kind) in enumerate(zip(lemmas, lexicon.kind.tolist(), strict=True)):
+        entries[lemma].append((index, kind == Kind.VERB))
+    whole = {
+        (entry, found.translation): None
+        for found in read_dictionary(lexicon.language, dictionary)
+        for entry, is_verb in entries.get(found.word, ())
+        if found.is_verb in (None, is_verb) or len(entries[found.word]) == 1
+    }
+    parts = [(entry, piece) for entry, translation in whole for piece in pieces(translation)]
+    for name, pairs in [("translations", list(whole)), ("pieces", parts)]:
+        ids: dict[str, int] = {}
+        columns = np.array([ids.setdefault(text, len(ids)) for _, text in pairs], np.int32)
+        table = matrix(np.array([entry for entry, _ in pairs], np.int32), columns, 1, (len(lemmas), len(ids))).tocoo()
+        weights = np.sqrt(table.data) * np.log1p(len(lemmas) / np.bincount(table.col)[table.col]) ** 2
+        weights = (weights / np.sqrt(np.bincount(table.row, weights**2))[table.row]).astype(np.float32)
+        Ragged.write(out, name, table.row, len(lemmas), key=table.col, weight=weights)
+        if name == "translations":
+            Ragged.write(out, "translated", table.col, len(ids), entry=table.row, weight=weights)

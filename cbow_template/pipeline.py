@@ -1,0 +1,39 @@
+"""A whole run: train, index, and show the result in TensorBoard."""
+
+import logging
+from contextlib import suppress
+
+from .config import Config
+from .errors import CbowError
+from .indexing import build_indexes
+from .run import Run
+from .storage import write_json
+from .training.board import Board
+from .training.job import trained
+
+log = logging.getLogger(__name__)
+
+_PROJECTED_TEMPLATES = 5000
+
+
+def train_and_index(config: Config) -> Run | None:
+    with trained(config) as result:
+        if result is None:
+            return None
+        folder, board, metrics, threads = result
+        if config.index.build:
+            metrics["index_seconds"] = build_indexes(folder, threads)
+            with suppress(CbowError):  # a corpus with no templates still has words, and queries say the rest
+                _show(Run(folder.path), board)
+        write_json(folder.path / "metrics.json", metrics)
+        folder.progress.is_finished = True
+        folder.write()
+    return Run(folder.path)
+
+
+def _show(run: Run, board: Board) -> None:
+    for query in run.sample_templates(8):
+        lines = (f"{found.score:.2f}  {found.text}{' (swapped)' * found.swapped}" for found in run.nearest(query))
+        board.text(f"nearest/{query}", "\n".join(lines))
+    shown = range(min(len(run.inventory), _PROJECTED_TEMPLATES))
+    board.projector("templates", run.inventory.search_vectors[shown], list(map(run.inventory.text, shown)))

@@ -1,0 +1,41 @@
+"""A sentence encoder's vectors for templates."""
+
+import hashlib
+from contextlib import suppress
+
+import numpy as np
+from tqdm import tqdm
+
+from ..errors import CbowError
+from ..storage import Array, Folder, cache_folder, new_folder
+from .loading import check_language, find_model, loading, placement
+
+_TEXTS_AT_ONCE = 4096
+
+
+class SentenceEncoder:
+    def __init__(self, name: str, language: str) -> None:
+        self._found = find_model(name)
+        device, dtype = placement()
+        with loading(name):
+            from sentence_transformers import SentenceTransformer
+
+            self._model = SentenceTransformer(self._found.name, device=device).to(dtype)
+        check_language(self._model.tokenizer, name, language)
+
+    def encode(self, texts: list[str]) -> Array:
+        vectors = self._model.encode(
+            texts, batch_size=256, normalize_embeddings=True, convert_to_tensor=True, show_progress_bar=False
+        )
+        return np.asarray(vectors.float().cpu())
+
+    def encode_inventory(self, texts: list[str]) -> Array:
+        """Computed once for each model and inventory, and kept in the cache: a query writes nothing into its run."""
+        path = cache_folder() / f"vectors-{hashlib.sha256(repr((self._found, texts)).encode()).hexdigest()[:24]}"
+        with suppress(CbowError):
+            return Folder(path).array("vectors")
+        with new_folder(path) as out, tqdm(desc="Encoding templates, once", total=len(texts), unit="") as bar:
+            for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                out.append("vectors", vectors := self.encode(texts[start : start + _TEXTS_AT_ONCE]))
+                bar.update(len(vectors))
+        return Folder(path).array("vectors")

@@ -1,0 +1,196 @@
+"""A trained run, opened for queries. Each part is loaded when a query first needs it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import export, pretrained
+from .batching import answer_each, attempt, only
+from .corpus.search import Filler, SearchIndex
+from .corpus.store import Store
+from .errors import CbowError
+from .lexical.dependencies import Dependencies
+from .lexical.evidence import Evidence, Statistics
+from .lexical.substituter import Substitute, Substituter
+from .lexical.target import WordQuery
+from .lexicon.lexicon import Lexicon
+from .model.layout import Layout
+from .paraphrase import Paraphraser, Rewrite
+from .run_folder import RunFolder
+from .storage import Array, Folder, read_json
+from .templates.finder import Finder, Template
+from .templates.inventory import Attested, Inventory
+from .templates.scorers import CosineScorer, EvidenceScorer
+
+if TYPE_CHECKING:
+    from .model.module import ExtendedCBOW
+
+MAX_ANSWERS = 10_000
+
+
+class Run:
+    """Each query raises CbowError if it has no answer. Its `_batch` form yields that error in the answer's place."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path).expanduser()
+        self._folder = RunFolder.open(self.path)
+        self._checkpoint = self._folder.checkpoint()
+        self.config = self._folder.config
+        self.store = Store(self.path / "corpus")
+        self.finder, self.substituter = cache(self._finder), cache(self._substituter)
+
+    def nearest(self, text: str, k: int = 10, encoder: str | None = None, same_words: bool = False) -> list[Template]:
+        """Templates that say the same. `same_words` allows those that hold the query's own words."""
+        return only(self.nearest_batch([text], k, encoder, same_words))
+
+    def nearest_batch(
+        self, texts: Iterable[str | CbowError], k: int = 10, encoder: str | None = None, same_words: bool = False
+    ) -> Iterator[list[Template] | CbowError]:
+        finder, count = self.finder(encoder), _checked(k)
+        return answer_each(texts, self.inventory.parse, lambda shapes: finder.nearest(shapes, count, same_words))
+
+    def similarity(self, first: str, second: str, encoder: str | None = None) -> float:
+        """How well the second can stand for the first, with X and Y staying where they are."""
+        return only(self.similarity_batch([(first, second)], encoder))
+
+    def similarity_batch(
+        self, pairs: Iterable[Sequence[str] | CbowError], encoder: str | None = None
+    ) -> Iterator[float | CbowError]:
+        finder, parse = self.finder(encoder), self.inventory.parse
+        return answer_each(
+            pairs,
+            lambda pair: (parse(pair[0]), parse(pair[1])),
+            lambda shapes: finder.similarity([pair[0] for pair in shapes], [pair[1] for pair in shapes]),
+        )
+
+    def paraphrase(self, text: str, k: int = 10, encoder: str | None = None) -> list[Rewrite]:
+        """Rewrites of a phrase, sentence or question. The encoder may be of either kind."""
+        return only(self.paraphrase_batch([text], k, encoder))
+
+    def paraphrase_batch(
+        self, texts: Iterable[str | CbowError], k: int = 10, encoder: str | None = None
+    ) -> Iterator[list[Rewrite] | CbowError]:
+        for_templates, for_words = pretrained.by_kind(encoder)
+        paraphraser, count = Paraphraser(self.finder(for_templates), self.substituter(for_words)), _checked(k)
+        return answer_each(texts, paraphraser.split, lambda clauses: paraphraser.rewrite(clauses, count))
+
+    def substitute(
+        self,
+        sentence: str,
+        word: str | None = None,
+        k: int = 10,
+        *,
+        start: int | None = None,
+        end: int | None = None,
+        occurrence: int | None = None,
+        candidates: Sequence[str] | None = None,
+        **options: Any,
+    ) -> list[Substitute]:
+        """Words that can stand for one in a sentence. The options are those of `substitute_batch`."""
+        return only(
+            self.substitute_batch([WordQuery(sentence, word, start, end, occurrence, candidates)], k, **options)
+        )
+
+    def substitute_batch(
+        self,
+        queries: Iterable[WordQuery | CbowError],
+        k: int = 10,
+        rejected: bool = False,
+        encoder: str | None = None,
+        preset: str = "default",
+        head: str | None = None,
+    ) -> Iterator[list[Substitute] | CbowError]:
+        """`rejected` adds the candidates that the validator turned down."""
+        substituter, count = self.substituter(encoder, preset, head), _checked(k)
+        return (attempt(lambda query: substituter.substitute(query, count, rejected), query) for query in queries)
+
+    def search(self, pattern: str, k: int = 10) -> list[Filler]:
+        """What fills the wildcards of a pattern such as "was * in Paris"."""
+        return self.index.search(pattern, _checked(k))
+
+    def pairs(self, template: str, k: int = 10) -> list[Attested]:
+        """The entity pairs that a template joins in the corpus."""
+        return self.inventory.pairs_of(template, _checked(k))
+
+    def between(self, x: str, y: str, k: int = 10) -> list[Attested]:
+        """The templates that join two entities in the corpus, in either order."""
+        return self.inventory.between(x, y, _checked(k), self.index)
+
+    def export(self, format: str, output: str | PathLike[str], threshold: float | None = None) -> int:
+        """Write `word2vec` vectors, or `solr` or `jsonl` paraphrases. Returns how many words or rules."""
+        if format == "word2vec":
+            return export.write_vectors(Path(output), *self.word_vectors())
+        return export.write_paraphrases(Path(output), format, self.finder(None), threshold)
+
+    def word_vectors(self) -> tuple[list[str], Array]:
+        """The vocabulary from the most frequent word down, and the trained vector of each."""
+        size = self._layout.words
+        return self.store.words.tolist(size)[1:], self._checkpoint.array("inputs")[1:size]
+
+    def module(self) -> "ExtendedCBOW":
+        """The `torch.nn.Module`, on the CPU."""
+        from .model.module import ExtendedCBOW
+
+        return ExtendedCBOW.load(self._checkpoint)
+
+    def sample_templates(self, count: int) -> list[str]:
+        """Frequent templates that mostly join names, to show what the run has learnt."""
+        inventory = self.inventory
+        typical = np.log1p(inventory.count) * inventory.name_share**0.5 * inventory.is_finite
+        return [inventory.text(template) for template in np.argsort(-typical, kind="stable")[:count].tolist()]
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        return dict(read_json(self.path / "metrics.json"))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.store, self._indexed("lexicon"))
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self.lexicon, self._checkpoint.array("inputs"), self._layout, self._indexed("templates"))
+
+    @cached_property
+    def index(self) -> SearchIndex:
+        return SearchIndex(self.store, self._indexed("search"))
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        parses = self.path / "parses"
+        dependencies = Dependencies(Folder(parses)) if parses.exists() else None
+        return Evidence(self.lexicon, self.index, Statistics(self._indexed("lexical")), dependencies)
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout.of(self.store, self.config.model)
+
+    def _indexed(self, name: str) -> Folder:
+        if not self._folder.progress.is_indexed:
+            raise CbowError(f"{self.path} has weights but no index yet. Make it with: cbow-template index {self.path}")
+        return Folder(self.path / name)
+
+    def _finder(self, encoder: str | None) -> Finder:
+        inventory = self.inventory
+        if self.config.model.scorer == "evidence":
+            return Finder(
+                inventory, EvidenceScorer(inventory, pretrained.sentence_encoder(encoder, self.store.language))
+            )
+        if encoder:
+            raise CbowError(
+                "This run compares mean vectors alone (model.scorer=mean), so it takes no sentence encoder."
+            )
+        return Finder(inventory, CosineScorer.of_model(inventory))
+
+    def _substituter(self, encoder: str | None, preset: str = "default", head: str | None = None) -> Substituter:
+        return Substituter.load(self.evidence, preset, head, pretrained.masked_model(encoder, self.store.language))
+
+
+def _checked(k: int) -> int:
+    if not 1 <= k <= MAX_ANSWERS:
+        raise CbowError(f"k={k} must be between 1 and {MAX_ANSWERS:,}.")
+    return k

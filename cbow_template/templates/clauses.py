@@ -1,0 +1,182 @@
+"""Split a phrase, sentence or question into a template and what stands around it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import CbowError
+from ..lexicon.inflection import Form
+from ..text import english
+from ..text.query import tokenise
+from ..text.tokens import Token
+from .inventory import Inventory
+from .roles import Role
+from .shape import Shape, shape_of
+from .spans import find_spans
+
+_ASKING = {"who", "whom", "what", "which", "when", "where", "why", "how", "whose"}
+_ASKING_OBJECT = {"who", "whom", "what", "which", "whose"}
+_IN_NOUN_PHRASE = (
+    Role.NAME,
+    Role.NUMBER,
+    Role.RARE,
+    Role.DETERMINER,
+    Role.ADJECTIVE,
+    Role.NOUN,
+    Role.NOUN_OR_VERB,
+    Role.PRONOUN,
+)
+
+
+class Clause(NamedTuple):
+    text: str
+    tokens: list[Token]
+    roles: list[Role]
+    template: range  # of tokens
+    shape: Shape
+    subject: range  # empty if the text has none
+    auxiliary: int | None  # a question's, which stands before the subject
+    lacks_be: bool  # as in "the capital of France"
+    lacks_object: bool  # as in "when was it founded", which is read with "in" after it
+    slots: tuple[range, range] | None  # X and Y, if the clause is simple enough to exchange them
+
+
+def find_clause(text: str, inventory: Inventory) -> Clause:
+    grammar = inventory.grammar
+    tokens = tokenise(text, inventory.lexicon.language)
+    roles = grammar.roles(tokens)
+    clauses = list(_questions(text, tokens, roles, inventory)) or list(_statements(text, tokens, roles, inventory))
+    if not clauses:
+        unknown = [token.word for token, role in zip(tokens, roles, strict=True) if role == Role.RARE]
+        cause = f" Unknown words: {', '.join(unknown[:10])}." if unknown else ""
+        raise CbowError(
+            f"There is no template to change in {text[:80]!r}: no verb or relation joins two things.{cause}"
+        )
+
+    def merit(clause: Clause) -> tuple[float, ...]:
+        after = [role for role in roles[clause.template.stop :][:2] if role != Role.DETERMINER][:1]
+        known = inventory.numbers.get(clause.shape.key)
+        has_verb = any(
+            role == Role.VERB or role == Role.AUXILIARY for role in roles[clause.template.start : clause.template.stop]
+        )
+        is_common = known is not None and inventory.count[known] >= 10
+        return (
+            known is not None,
+            has_verb,
+            -clause.template.start,
+            is_common,
+            after in ([Role.NAME], [Role.RARE], [Role.NUMBER]),
+            -len(clause.template),
+        )
+
+    return max(clauses, key=merit)
+
+
+def _spans(roles: list[Role]) -> list[tuple[int, ...]]:
+    return [tuple(edge - 1 for edge in span) for span in find_spans(np.array([Role.BOUNDARY, *roles, Role.BOUNDARY]))]
+
+
+def _last_word(tokens: list[Token]) -> int:
+    return next((place + 1 for place in reversed(range(len(tokens))) if tokens[place].word[0].isalnum()), 0)
+
+
+def _shape(words: list[str], inventory: Inventory) -> Shape:
+    return shape_of(list(map(inventory.grammar.word, words)), inventory.grammar)
+
+
+def _questions(text: str, tokens: list[Token], roles: list[Role], inventory: Inventory) -> Iterator[Clause]:
+    """Those whose auxiliary stands before the subject: "When was Google founded?"."""
+    words = [token.word for token in tokens]
+    auxiliary = next((place for place, role in enumerate(roles[:5]) if role == Role.AUXILIARY), None)
+    if auxiliary is None or inventory.lexicon.language != "en" or (auxiliary and not _ASKING & set(words[:2])):
+        return
+    if auxiliary + 1 == len(roles) or roles[auxiliary + 1] not in _IN_NOUN_PHRASE:
+        return
+    forms = {Form.PARTICIPLE, Form.ING} if words[auxiliary] in english.BE | english.HAVE else {Form.BASE}
+    verbs = [
+        p
+        for p in range(auxiliary + 2, len(words))
+        if roles[p] != Role.NAME and inventory.grammar.word(words[p]).forms & forms
+    ]
+    if not verbs:
+        return
+    start, stop = max(verbs, key=lambda place: (roles[place] == Role.VERB, -place)), _last_word(tokens)
+    if not all(
+        role in _IN_NOUN_PHRASE or word in ("of", "and", "'s")
+        for role, word in zip(roles[auxiliary + 1 : start], words[auxiliary + 1 :], strict=False)
+    ):
+        return
+    asks_object = words[0] in _ASKING_OBJECT and not {"year", "date", "day", "city", "country"} & set(
+        words[1:auxiliary]
+    )
+    before = [] if words[auxiliary] in english.DO else [words[auxiliary]]
+    for _, _, first, end, _, _ in _spans([Role.NAME, Role.VERB, *roles[start + 1 : stop], Role.NAME]):
+        if first == 1:
+            template = range(start, start + end - 1)
+            lacks_object = (
+                template.stop == stop
+                and roles[stop - 1] != Role.PREPOSITION
+                and (not asks_object or words[auxiliary] in english.BE)
+            )
+            shape = _shape([*before, *words[start : template.stop], *["in"] * lacks_object], inventory)
+            yield Clause(
+                text, tokens, roles, template, shape, range(auxiliary + 1, start), auxiliary, False, lacks_object, None
+            )
+
+
+def _statements(text: str, tokens: list[Token], roles: list[Role], inventory: Inventory) -> Iterator[Clause]:
+    """A missing X, "is" or Y is made up, but only if the text has no template without it."""
+    words, stop = [token.word for token in tokens], _last_word(tokens)
+    is_english = inventory.lexicon.language == "en"
+    read = [Role.NAME if words[0] in _ASKING_OBJECT or words[0] == "谁" else roles[0], *roles[1:stop]]
+    openings: list[list[Role]] = [[], [Role.PRONOUN], [Role.PRONOUN, Role.AUXILIARY]]
+    for opening, ending in [
+        (openings[0], []),
+        (openings[1], []),
+        (openings[2], []),
+        (openings[0], [Role.PREPOSITION, Role.NAME]),
+        (openings[0], [Role.NAME]),
+    ]:
+        found = False
+        for span in _spans([*opening, *read, *ending]):
+            _, x_end, start, end, _, y_end = (edge - len(opening) for edge in span)
+            lacks_be, lacks_object = start < 0, end > stop
+            template = range(max(start, 0), min(end, stop))
+            if (
+                not template
+                or (lacks_be and not (is_english and roles[end - 1] == Role.PREPOSITION))
+                or (lacks_object and roles[stop - 1] != Role.VERB)
+            ):
+                continue
+            found = True
+            lacks_be = lacks_be or (
+                roles[template.start] in (Role.DETERMINER, Role.ADJECTIVE, Role.NOUN) and is_english
+            )
+            shape = _shape(
+                [
+                    *["is"] * lacks_be,
+                    *words[template.start : template.stop],
+                    *["in" if is_english else "于"] * lacks_object,
+                ],
+                inventory,
+            )
+            is_plain = all(
+                role in _IN_NOUN_PHRASE or word in ("of", "'s")
+                for role, word in zip(roles[: max(x_end, 0)], words, strict=False)
+            )
+            ends_cleanly = y_end >= stop or (roles[y_end] in (Role.PREPOSITION, Role.ASIDE) and words[y_end] != "of")
+            is_simple = (
+                is_plain
+                and ends_cleanly
+                and 0 < x_end == start
+                and not ending
+                and not lacks_be
+                and words[0] not in _ASKING
+            )
+            slots = (range(x_end), range(end, y_end)) if is_simple else None
+            yield Clause(
+                text, tokens, roles, template, shape, range(max(x_end, 0)), None, lacks_be, lacks_object, slots
+            )
+        if found:
+            return

@@ -1,0 +1,2 @@
+# A small network over every feature. Its values are those of ValidatorConfig.
+optimiser: adam
