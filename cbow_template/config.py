@@ -86,15 +86,15 @@ class EvaluateConfig:
 class ValidatorConfig:
     """The development items choose among all combinations of the values in IT, LR, PM and NM."""
 
-    iterations: list[int] = field(default_factory=lambda: [8])  # IT
+    iterations: list[int] = field(default_factory=lambda: [5])  # IT
     learning_rate: list[float] = field(default_factory=lambda: [0.01])  # LR
-    positive_margin: list[float] = field(default_factory=lambda: [1.0, 2.0])  # PM
+    positive_margin: list[float] = field(default_factory=lambda: [3.0])  # PM
     negative_margin: list[float] = field(default_factory=lambda: [1.0])  # NM
     hidden: int = 32  # 0 is a linear head
     optimiser: str = "adam"  # or `sgd`, which with a linear head is the perceptron's update
     batch: int = 32  # words, each with all of its candidates
-    ranking: float = 1.0  # the weight of a loss on the order of each word's candidates
-    weight_decay: float = 0.1  # with Adam
+    ranking: float = 15.0  # the weight of a loss on the order of each word's candidates
+    weight_decay: float = 0.5  # with Adam
     positive_share: float = 0.15  # the threshold gives the best F when this share of candidates is right
     features: list[str] | None = None  # None is all that the run has
     without: list[str] = field(default_factory=list)

@@ -43,6 +43,9 @@ class Ragged:
         start, end = self.offsets[owner : owner + 2].tolist()
         return [column[start:end] for column in self.columns]
 
+    def sizes(self, owners: Array) -> Array:
+        return self.offsets[owners + 1] - self.offsets[owners]
+
     def gather(self, owners: Array) -> tuple[Array, ...]:
         """The rows of several owners, after the index in `owners` of each row."""
         starts = self.offsets[owners]

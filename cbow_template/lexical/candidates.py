@@ -28,7 +28,7 @@ class Source(IntFlag):
 
 
 GENERATED = Source.GIVEN - 1
-_FROM_CORPUS, _FROM_THESAURUS, _FROM_EMBEDDINGS, _FROM_DICTIONARY = 15, 60, 50, 25
+_FROM_CORPUS, _FROM_THESAURUS, _FROM_EMBEDDINGS, _FROM_DICTIONARY, _FROM_MOBY = 15, 60, 50, 25, 70
 _FILLERS_READ = 600
 _WORTH = {
     Relation.SYNONYM: 1,
@@ -59,6 +59,11 @@ class Generator:
                 linked[worth > 0], np.log(worth[worth > 0]), context.vector + context.sense, target, _FROM_THESAURUS
             )
         }
+        if self._is_english:
+            listed, ways = self._statistics.moby[1][target.reading.entry]
+            fit = 4 * (self._lexicon.meanings[listed] @ context.sense) + 0.5 * (ways == 3)
+            best = self._best(listed, fit, context.vector + context.sense, target, _FROM_MOBY)
+            found[Source.THESAURUS] = np.r_[found[Source.THESAURUS], best]
         for source, fillers in [(Source.QUERIES, context.mined), (Source.SHORTER_QUERY, context.framed)]:
             entries, counts = self._read(fillers, target)
             found[source] = self._best(

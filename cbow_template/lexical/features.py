@@ -43,6 +43,12 @@ def describe(context: Context, evidence: Evidence, entries: Array, generated: in
     features |= _standing_features(context, evidence, entries, first, last)
     if lexicon.language == "zh":
         features |= _character_features(context, evidence, entries)
+    else:
+        ways = look_up(*statistics.moby[1][entry], entries)  # type: ignore[call-arg]
+        which, ours, theirs = overlap(statistics.moby[0], entry, entries)
+        features |= {"moby_lists": ways & 1, "moby_lists_word": ways >> 1}
+        features["moby_overlap"] = np.sqrt(np.bincount(which, ours * theirs, len(entries)))
+        features["moby_size"] = np.log1p(statistics.moby[0].sizes(entries))
     return features | _consensus_features(features, vectors, generated)
 
 
@@ -158,14 +164,14 @@ def _standing_features(context: Context, evidence: Evidence, entries: Array, fir
         edges = statistics.edge_words[both, Form.BASE]
         counts = np.where(statistics.spaces[both] == 1, evidence.index.count(*edges.T), counts)
     frequency = np.log(counts * (1e6 / lexicon.store.token_count) + 0.05)
-    senses = np.log1p(lexicon.senses.offsets[both + 1] - lexicon.senses.offsets[both])
+    senses = np.log1p(lexicon.senses.sizes(both))
     word_counts = lexicon.store.word_count[first] * (first >= 0)
     features = {
         "frequency": frequency[:-1],
         "form_share": np.log((word_counts + 5) / (counts[:-1] + 5)) * ~is_phrase[:-1],
         "senses": senses[:-1],
         "translations": np.log1p(
-            statistics.translations.offsets[entries + 1] - statistics.translations.offsets[entries]
+            statistics.translations.sizes(entries)
         ),
         "length": np.log(np.maximum(statistics.characters[entries], 1)),
         "is_phrase": is_phrase[:-1],

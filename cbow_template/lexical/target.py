@@ -13,10 +13,10 @@ from ..text.query import tokenise
 from ..text.tokens import Kind, Token, normalise_with_offsets
 from .evidence import TAGS, Evidence
 
-MAX_WORD_CHARACTERS = 100
+MAX_WORD_CHARACTERS = 500
 MAX_CANDIDATES = 5000
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
-_PRIOR_SAY = 0.8
+_PRIOR_SAY = 1.6
 
 
 class WordQuery(NamedTuple):
