@@ -20,15 +20,14 @@ from cbow_template.templates.scorers import WEIGHTS, EvidenceScorer
 
 FOLDS = 5
 PENALTY = 1e-4
-ANSWER_PENALTY = 0.3  # thirty probes say less than thousands of pairs
+ANSWER_PENALTY = 0.15  # thirty probes say less than thousands of pairs
 # Active against passive is a rule of grammar. The labelled pairs keep their slots in order, so cannot teach it.
 # The probes accept any answer that holds a phrase, so cannot teach that fragments and extra words read badly.
 FIXED = {"other_voice": -6.0, "fragment": -1.0, "extra_words": -0.3}
 GROUPS = {
     "the template's own vector": ["model"],
-    "word vectors and thesaurus meanings": ["words", "meaning", "aligned_least", "aligned_most", "head"],
-    "shared lemmas": ["same_least", "same_most", "same_head"],
-    "thesaurus relations": [
+    "the words' vectors": ["words", "meaning", "aligned_least", "aligned_most", "head", "same_head"],
+    "WordNet's relations": [
         "synonym",
         "broader",
         "narrower",
@@ -38,7 +37,9 @@ GROUPS = {
         "sibling",
         "thesaurus_and_model",
     ],
-    "nearness to an antonym": ["nearer_opposite"],
+    "Moby's lists": ["listed"],
+    "words listed with an antonym": ["opposed"],
+    "coordination in one sentence": ["coordinated"],
     "prepositions and negation": ["same_preposition", "preposition", "one_preposition", "negated"],
     "slot fillers": ["x_fillers", "y_fillers", "trust"],
     "shared entity pairs": ["shared_pairs"],

@@ -13,10 +13,12 @@ from .templates.clauses import Clause, find_clause
 from .templates.conjugation import Conjugator
 from .templates.finder import Finder, Template
 from .templates.roles import Role
+from .text.tokens import Kind
 
 _OPEN_ROLES = (Role.ADVERB, Role.ADJECTIVE, Role.NOUN, Role.NOUN_OR_VERB, Role.VERB)
 _WORDS_TRIED = 6
 _SPARE_TEMPLATES = 10  # some cannot be put into a given clause
+_LOWEST_SHARE = 0.15  # of the best score
 _CASES = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 
 
@@ -44,7 +46,8 @@ class Paraphraser:
             for rewrite in sorted(self._rewrites(clause, templates), key=lambda rewrite: -rewrite.score):
                 found.setdefault(rewrite.text, rewrite)
             found.pop(clause.text, None)
-            yield list(found.values())[:count]
+            ranked = list(found.values())[:count]
+            yield [rewrite for rewrite in ranked if rewrite.score >= _LOWEST_SHARE * ranked[0].score]
 
     def _rewrites(self, clause: Clause, templates: list[Template]) -> Iterator[Rewrite]:
         wording, conjugator = Wording(clause.text, self._language), Conjugator(clause, self._finder.inventory.grammar)
@@ -99,6 +102,7 @@ class Paraphraser:
             place
             for place, role in enumerate(clause.roles)
             if role in _OPEN_ROLES
+            and clause.tokens[place].kind != Kind.NAME
             and place not in clause.template
             and not roles[place] == Role.NAME == roles[place + 2]
         ]

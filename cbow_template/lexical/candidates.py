@@ -60,7 +60,7 @@ class Generator:
             )
         }
         if self._is_english:
-            listed, ways = self._statistics.moby[1][target.reading.entry]
+            listed, ways = self._lexicon.moby_ways[target.reading.entry]
             fit = 4 * (self._lexicon.meanings[listed] @ context.sense) + 0.5 * (ways == 3)
             best = self._best(listed, fit, context.vector + context.sense, target, _FROM_MOBY)
             found[Source.THESAURUS] = np.r_[found[Source.THESAURUS], best]
@@ -118,7 +118,7 @@ class Generator:
         """The word itself, in any form or part of speech, and the phrases that start or end with it."""
         edges, word = self._statistics.edge_words, target.token.word
         own = [target.reading.entry, *(reading.entry for reading in self._lexicon.readings(word))]
-        words = {target.row(0)} if " " in word else {target.row(0), *edges[own].ravel().tolist()}
+        words = {target.row(0), *edges[own, :, 0].ravel().tolist()}
         is_own = (entries[:, None] == own).any(1)
         for form in {Form.BASE, target.reading.form}:
             is_own |= (edges[entries, form, :, None] == [*words - {-1}]).any((1, 2))

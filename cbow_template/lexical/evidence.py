@@ -43,11 +43,6 @@ class Statistics:
         self.translated = Ragged(folder, "translated", "entry", "weight")
 
     @cached_property
-    def moby(self) -> tuple[Ragged, Ragged]:
-        """English only: the words listed with each entry, weighted, and whether it lists them (1) or they list it (2)."""
-        return Ragged(self._folder, "moby", "key", "weight"), Ragged(self._folder, "moby", "key", "ways")
-
-    @cached_property
     def spelling(self) -> tuple[Array, Array]:
         """Chinese only: each entry's first four characters, and the mean vector of all of them."""
         return self._folder.array("codes"), self._folder.array("spelling_vectors")

@@ -10,6 +10,7 @@ from ..lexicon.inflection import inflect
 from ..sparse import top
 from ..storage import Array
 from ..text.query import unknown_words
+from ..text.tokens import Kind
 from .candidates import GENERATED, Generator, Source
 from .context import read_context
 from .evidence import Evidence, pool_of
@@ -60,6 +61,10 @@ class Examiner:
     def examine(self, query: WordQuery) -> Table:
         evidence, generator = self.evidence, self._generator
         target = find_target(query, evidence)
+        if target.reading.kind == Kind.FUNCTION and evidence.lexicon.language == "en":
+            raise CbowError(
+                f"{target.token.word!r} is not a noun, verb, adjective or adverb, so it has no substitutes."
+            )
         context = read_context(target, evidence, self._as_in_paper)
         if not context.vector.any() and not self._model:
             raise unknown_words([target.token.word])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..lexicon.inflection import Form
-from ..lexicon.thesaurus import Relation
+from ..lexicon.thesaurus import BETWEEN_SENSES, Relation
 from ..sparse import look_up, overlap, unit
 from ..storage import Array
 from ..text.tokens import Kind
@@ -14,7 +14,7 @@ from .mining import Fillers
 Features = dict[str, Array]
 
 PAPER_FEATURES = ("F_CF", "F_SS", "F_DS", "F_TS")
-_RELATIONS = [relation for relation in Relation if relation != Relation.DERIVED]
+_RELATIONS = [relation for relation in BETWEEN_SENSES if relation != Relation.DERIVED] + [Relation.DEFINING]
 _SHARPNESS = 8.0
 
 
@@ -44,11 +44,12 @@ def describe(context: Context, evidence: Evidence, entries: Array, generated: in
     if lexicon.language == "zh":
         features |= _character_features(context, evidence, entries)
     else:
-        ways = look_up(*statistics.moby[1][entry], entries)  # type: ignore[call-arg]
-        which, ours, theirs = overlap(statistics.moby[0], entry, entries)
+        keys, ways = lexicon.moby_ways[entry]
+        ways = look_up(keys, ways, entries)
+        which, ours, theirs = overlap(lexicon.moby, entry, entries)
         features |= {"moby_lists": ways & 1, "moby_lists_word": ways >> 1}
         features["moby_overlap"] = np.sqrt(np.bincount(which, ours * theirs, len(entries)))
-        features["moby_size"] = np.log1p(statistics.moby[0].sizes(entries))
+        features["moby_size"] = np.log1p(lexicon.moby.sizes(entries))
     return features | _consensus_features(features, vectors, generated)
 
 
@@ -110,15 +111,17 @@ def _thesaurus_features(context: Context, evidence: Evidence, entries: Array) ->
     cells, size = found[hit] * len(Relation) + links.relation[hit], len(distinct) * len(Relation)
     posterior, backward = links.posterior[hit], links.backward[hit]
     here, both_ways, usually = (
-        np.bincount(cells, weights, size).reshape(-1, len(Relation))[places] ** 0.3
+        np.bincount(cells, weights, size).reshape(-1, len(Relation))[places]
         for weights in (posterior, posterior * backward, links.prior[hit])
     )
     features = {}
     for relation in _RELATIONS:
         name = relation.name.lower()
-        features |= {name: here[:, relation], f"{name}_both_ways": both_ways[:, relation]}
-    features["synonym_usually"] = usually[:, Relation.SYNONYM]
+        features |= {name: here[:, relation] ** 0.3, f"{name}_both_ways": both_ways[:, relation] ** 0.3}
+    features["synonym_usually"] = usually[:, Relation.SYNONYM] ** 0.3
+    features["sense_shift"] = np.log((here.sum(1) + 0.02) / (usually.sum(1) + 0.02))
     features["defined_by_word"] = lexicon.relations(entries, np.array(entry))[:, Relation.DEFINING]
+    features["listed_with_opposite"] = look_up(*lexicon.related(entry), entries)[:, Relation.OPPOSED]
     return features
 
 
@@ -170,9 +173,7 @@ def _standing_features(context: Context, evidence: Evidence, entries: Array, fir
         "frequency": frequency[:-1],
         "form_share": np.log((word_counts + 5) / (counts[:-1] + 5)) * ~is_phrase[:-1],
         "senses": senses[:-1],
-        "translations": np.log1p(
-            statistics.translations.sizes(entries)
-        ),
+        "translations": np.log1p(statistics.translations.sizes(entries)),
         "length": np.log(np.maximum(statistics.characters[entries], 1)),
         "is_phrase": is_phrase[:-1],
         "is_unseen": counts[:-1] == 0,
@@ -226,6 +227,8 @@ def _consensus_features(features: Features, vectors: Array, generated: int) -> F
             strict=True,
         )
     )
+    found["supported_fit"] = support * found["shared_fit"]
+    found["supported_collocation"] = support * found["shared_collocation"]
     leaders = np.exp(3 * (support + 0.1 * collocation + features["fit_near"])[:generated])
     found["cosine_to_leaders"] = vectors @ unit(leaders @ vectors[:generated])
     for name, values in [

@@ -18,9 +18,8 @@ from ..lexicon.lexicon import Lexicon
 from ..sparse import Ragged
 from ..storage import Array, new_folder
 from ..text.files import numbered_lines
-from ..text.query import tokenise
+from ..text.query import as_in_vocabulary
 from ..text.tokens import Kind
-from .target import MAX_WORD_CHARACTERS
 
 log = logging.getLogger(__name__)
 
@@ -93,9 +92,9 @@ def write_triples(lexicon: Lexicon, sentences: Iterable[list[Node]], path: Path)
 
     @cache
     def entry_of(word: str, tag: str) -> int:
-        if not word[:1].isalnum() or len(word) > MAX_WORD_CHARACTERS:
+        if not word[:1].isalnum():
             return 0
-        readings = lexicon.readings("".join(token.word for token in tokenise(word, lexicon.language)))
+        readings = lexicon.readings(as_in_vocabulary(word, lexicon.language))
         return next((r.entry for r in readings if r.kind == _KINDS.get(tag)), readings[0].entry if readings else 0)
 
     def batches() -> Iterator[dict[str, Array]]:

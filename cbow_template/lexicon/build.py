@@ -6,32 +6,20 @@ import numpy as np
 from scipy import sparse
 
 from ..corpus.store import Store
+from ..matrices import matrix, whitening
 from ..sparse import Ragged, pair_keys, unit
 from ..storage import Array, FolderWriter
 from ..text import english
 from ..text.tokens import Kind
 from . import thesaurus
 from .entries import Entries, find_entries
-from .thesaurus import Relation, Sense
+from .moby import write_moby
+from .thesaurus import BETWEEN_SENSES, Relation, Sense
 
 _WHITENING_WORDS = 50_000
 _CORPUS_SAY = 6
 _ASIDE = re.compile(r"\(.*?\)")
 _GLOSS_WORD = re.compile(r"[a-z]{3,}")
-
-
-def matrix(rows: Array, columns: Array, values: Array | float, shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.broadcast_to(np.float32(values), len(rows)), (rows, columns)), shape=shape)
-
-
-def whitening(vectors: Array, weights: Array) -> tuple[Array, Array]:
-    """The mean to take away, and the matrix that then gives every direction the same variance."""
-    mean = np.average(vectors, 0, weights)
-    centred = (vectors - mean) * np.sqrt(weights / weights.sum())[:, None]
-    variances, axes = np.linalg.eigh(centred.T @ centred)
-    return mean.astype(np.float32), (axes / np.sqrt(np.maximum(variances, 0) + 0.01 * variances.mean() + 1e-12)).astype(
-        np.float32
-    )
 
 
 def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
@@ -62,7 +50,8 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
 
     informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)
     glosses = _gloss_matrix(senses, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
-    _write_senses(senses, entries, entry_vectors, entry_count, unit(glosses), out)
+    listed = write_moby(entries.keys, store.language, out)
+    _write_senses(senses, entries, entry_vectors, entry_count, unit(glosses), listed, out)
     _write_ancestors(senses, entries, entry_count, out)
 
 
@@ -88,7 +77,13 @@ def _defining_entries(senses: list[Sense], entries: Entries) -> sparse.csr_array
 
 
 def _write_senses(
-    senses: list[Sense], entries: Entries, vectors: Array, counts: Array, glosses: Array, out: FolderWriter
+    senses: list[Sense],
+    entries: Entries,
+    vectors: Array,
+    counts: Array,
+    glosses: Array,
+    listed: sparse.csr_array,
+    out: FolderWriter,
 ) -> None:
     sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
     shape = len(senses), len(vectors)
@@ -98,7 +93,7 @@ def _write_senses(
         [(index, *link) for index in np.unique(sense).tolist() for link in senses[index].links], int
     ).reshape(-1, 3)
     linked = {Relation.SYNONYM: sparse.eye_array(len(senses), dtype=np.float32, format="csr")}
-    for relation in list(Relation)[1:-1]:
+    for relation in BETWEEN_SENSES[1:]:
         source, _, target = links[links[:, 1] == relation].T
         linked[relation] = matrix(source, target, 1, (len(senses),) * 2).sign()
 
@@ -127,12 +122,15 @@ def _write_senses(
     Ragged.write(
         out, "links", np.concatenate([table.row for table in reached]), len(used),
         entry=np.concatenate([table.col for table in reached]).astype(np.int32),
-        relation=np.repeat(np.arange(len(Relation), dtype=np.uint8), [table.nnz for table in reached]),
+        relation=np.repeat(np.arange(len(reached), dtype=np.uint8), [table.nnz for table in reached]),
         chance=np.concatenate([table.data for table in reached]),
     )  # fmt: skip
 
     # How likely two entries are to stand in each relation, with no context to choose their senses.
-    tables = [sparse.coo_array(members.T @ table) for table in reach]
+    by_entry = [members.T @ table for table in reach]
+    opposed = by_entry[Relation.OPPOSITE] @ (listed == 3).astype(np.float32)
+    opposed = opposed - opposed * listed.sign()
+    tables = [sparse.coo_array(table) for table in (*by_entry, listed * listed / 9, opposed.maximum(opposed.T))]
     keys, places = np.unique(np.concatenate([pair_keys(table.row, table.col) for table in tables]), return_inverse=True)
     values = np.zeros((len(keys), len(Relation)), np.float16)
     relations = np.repeat(np.arange(len(Relation)), [table.nnz for table in tables])

@@ -88,7 +88,7 @@ def _english_readings(ids: dict[str, int], uses: dict[Key, float]) -> list[tuple
         if word[:3] in ("co-", "re-") and word[3:] in verbs:
             lemmas.setdefault((word[:3] + verbs[word[3:]], Kind.VERB), 1.0)
     stems = {word[:2] for word in ids}
-    readings = []
+    readings = [(ids["born"], ("be born", Kind.VERB), Form.PARTICIPLE, 1e3)] if "born" in ids else []
     for (lemma, kind), count in lemmas.items():
         if " " in lemma or (kind != Kind.VERB and lemma[:2] not in stems):
             continue

@@ -37,6 +37,7 @@ def table() -> dict[tuple[str, Kind], list[str]]:
     path = packaged_file("lemminflect==0.2.3", "lemminflect/resources/infl_lu.csv.gz", "The table of inflections")
     rows = (line.split(",") for line in gzip.decompress(path.read_bytes()).decode().splitlines())
     found = {(lemma, _KINDS[kind]): cells for lemma, kind, *cells in rows if kind in _KINDS and lemma.islower()}
+    found["bear", Kind.VERB] = ["bore", "borne", "bearing", "bears"]  # "born" is read as "be born"
     return found | {("be", Kind.VERB): ["was/were", "been", "being", "is/are/am"]}
 
 

@@ -37,6 +37,8 @@ class Lexicon:
         self.word_readings = Ragged(folder, "readings", "entry", "form", "chance")
         self.senses = Ragged(folder, "senses", "sense", "chance")
         self.links = Ragged(folder, "links", "entry", "relation", "chance")
+        self.moby = Ragged(folder, "moby", "key", "weight")  # the entries listed with each; none in Chinese
+        self.moby_ways = Ragged(folder, "moby", "key", "ways")  # 1 if it lists them, plus 2 if they list it
         self._ancestors = Ragged(folder, "ancestors", "sense", "shared", "own")
         self._relations = folder.array("relations.key"), folder.array("relations.strength")
         self._kind_starts = self.kind.searchsorted(np.arange(len(Kind) + 1, dtype=np.uint8)).tolist()

@@ -19,6 +19,11 @@ class Relation(IntEnum):
     DERIVED = 5
     SIBLING = 6
     DEFINING = 7  # a word of the same part of speech in the definition
+    LISTED = 8  # the Moby thesaurus lists the two together
+    OPPOSED = 9  # it lists the second with an antonym of the first, and not with the first
+
+
+BETWEEN_SENSES = list(Relation)[: Relation.DEFINING]
 
 
 @dataclass(slots=True)

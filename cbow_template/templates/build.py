@@ -8,9 +8,9 @@ import numpy as np
 
 from ..config import Config, IndexConfig
 from ..corpus.counting import Counter, map_in_order
-from ..lexicon.build import matrix, whitening
 from ..lexicon.inflection import Form
 from ..lexicon.lexicon import Lexicon
+from ..matrices import matrix, whitening
 from ..model.layout import Layout
 from ..sparse import unit
 from ..storage import Array, FolderWriter
@@ -27,6 +27,15 @@ _HEAD_START = 0.03  # in the search for candidates, for each factor of e in a te
 _PAIRS_LISTED = 100
 _MAX_TEMPLATES_PER_PAIR = 30  # a pair with more, such as a country and a year, says nothing
 _SHARED_PAIRS_SHOWN = 3
+
+_COORDINATED = """
+    WITH owned AS NOT MATERIALIZED (SELECT sentence, start, is_joined, template::BIGINT AS t FROM found JOIN owners USING (variant))
+    SELECT unnest([a.t << 32 | b.t, b.t << 32 | a.t]) AS key FROM owned a JOIN owned b USING (sentence)
+    WHERE b.is_joined AND b.start - a.start BETWEEN 1 AND 30 AND a.t != b.t
+"""
+_COORDINATED = (
+    f"SELECT key, count(*)::INTEGER AS count FROM ({_COORDINATED}) GROUP BY key HAVING count > 1 ORDER BY key"
+)
 
 _find_spans = numba.njit(nogil=True, cache=True)(find_spans)
 _hash_words = numba.njit(nogil=True, cache=True)(hash_words)
@@ -101,6 +110,8 @@ def write_inventory(
     for slot in "xy":
         out.append(f"{slot}_fillers", _filler_vectors(slot, len(groups), lexicon, counts))
     _write_pairs(counts, out)
+    # Nobody says the same thing twice in "born in Ulm and died in Bern": such templates are siblings.
+    out.append_columns("coordinated", counts.columns(_COORDINATED))
 
 
 def _occurrences(grammar: Grammar, words: list[str], threads: int) -> Iterator[dict[str, Array]]:
@@ -133,6 +144,8 @@ def _occurrences(grammar: Grammar, words: list[str], threads: int) -> Iterator[d
                 np.uint8
             ),
             "names": (x_role == Role.NAME).astype(np.uint8) + (y_role == Role.NAME),
+            "sentence": boundaries[sentence] + offset,
+            "is_joined": x_end == x_start,
             "is_pair": (x_role > Role.PRONOUN) & (y_role > Role.PRONOUN),
             "x": hashes[:, 0].copy(),
             "y": hashes[:, 2].copy(),
@@ -164,7 +177,12 @@ def _fold(shapes: list[Shape], counts: list[int], config: IndexConfig) -> list[l
     """The variants of each template, for the most frequent templates first."""
     groups: dict[str, list[int]] = defaultdict(list)
     for variant, shape in enumerate(shapes):
-        groups[shape.key].append(variant)
+        if (
+            shape.words[-1].role == Role.PREPOSITION
+            or not shape.words[-1].text.isascii()
+            or shape.entries[-1] == shape.words[-1].verb
+        ):  # not "was founder", before a name
+            groups[shape.key].append(variant)
     totals = {key: sum(counts[variant] for variant in group) for key, group in groups.items()}
     # A small corpus repeats few templates, and rare ones are better than none.
     least = config.min_count if sum(total >= config.min_count for total in totals.values()) >= 1000 else 1

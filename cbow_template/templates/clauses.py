@@ -82,7 +82,10 @@ def _last_word(tokens: list[Token]) -> int:
 
 
 def _shape(words: list[str], inventory: Inventory) -> Shape:
-    return shape_of(list(map(inventory.grammar.word, words)), inventory.grammar)
+    """A negation stays in the text, so it is no part of what is swapped."""
+    return shape_of(
+        [word for word in map(inventory.grammar.word, words) if word.role != Role.NEGATION], inventory.grammar
+    )
 
 
 def _questions(text: str, tokens: list[Token], roles: list[Role], inventory: Inventory) -> Iterator[Clause]:

@@ -58,6 +58,8 @@ class Conjugator:
                 return None
             words.pop()
         if self._language == "zh":
+            if self._words[-1].text in ("了", "过") and words[-1].role != Role.PREPOSITION:
+                words.append(self._words[-1])
             modifiers = next(
                 place for place, word in enumerate([*self._words, None]) if not word or word.role not in _MODIFIERS
             )
@@ -71,7 +73,9 @@ class Conjugator:
         core = _core(words)
         verb, rest = words[core.start], [word.text for word in words[core.rest :]]
         is_be = core.is_be
-        if not is_be and (not verb.verb or (rest[-1:] == ["by"] and Form.PARTICIPLE in verb.forms)):
+        if not is_be and not verb.verb:
+            return None
+        if not is_be and Form.PARTICIPLE in verb.forms and (rest[-1:] == ["by"] or verb.forms == {Form.PARTICIPLE}):
             is_be, rest = True, [verb.text, *rest]  # the corpus has it only without its "was"
         is_plural = self._is_plural(clause.slots[1]) if is_swapped and clause.slots else self._has_plural_subject()
         if is_be and is_plural and rest[:1] in (["a"], ["an"]):

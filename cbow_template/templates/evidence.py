@@ -1,5 +1,7 @@
 """The evidence that one template can stand for another."""
 
+from itertools import product
+
 import numpy as np
 
 from ..lexicon.thesaurus import Relation
@@ -33,29 +35,24 @@ def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, ch
     closeness = (
         table.reshape(len(distinct), *ours.shape)[places.reshape(theirs.shape), np.arange(len(ours))[:, None, None]] / 2
     )
-    is_same = theirs[..., None] == ours[:, None, None]
-    our_weights, their_weights = first.weights[:, None], second.weights[chosen]
-    for name, match in [("aligned", closeness), ("same", is_same)]:
-        covered = (match.max(2) * our_weights).sum(2), (match.max(3) * their_weights).sum(2)
-        features |= {f"{name}_least": np.minimum(*covered), f"{name}_most": np.maximum(*covered)}
-    features |= {"head": closeness[..., 0, 0], "same_head": is_same[..., 0, 0]}
+    covered = (closeness.max(2) * first.weights[:, None]).sum(2), (closeness.max(3) * second.weights[chosen]).sum(2)
+    features |= {"aligned_least": np.minimum(*covered), "aligned_most": np.maximum(*covered)}
+    features |= {"head": closeness[..., 0, 0], "same_head": theirs[..., 0] == ours[:, :1]}
 
     heads = (
         np.maximum.reduce(
             [
                 lexicon.relations(a[:, None], b)
-                for a, b in [(ours[:, 0], theirs[..., 0]), (first.phrase, second.phrase[chosen])]
+                for a, b in product((ours[:, 0], first.phrase), (theirs[..., 0], second.phrase[chosen]))
             ]
         )
         * ~features["same_head"][..., None]
     )
-    features |= {relation.name.lower(): heads[..., relation] for relation in Relation}
+    features |= {relation.name.lower(): heads[..., relation] for relation in Relation if relation != Relation.DEFINING}
     features["thesaurus_and_model"] = heads[..., : Relation.OPPOSITE].max(-1) * features["model"]
-    our_head, their_head = lexicon.vectors[ours[:, 0]], lexicon.vectors[theirs[..., 0]]
-    opposed = np.maximum(
-        _cosines(lexicon.opposites[ours[:, 0]], their_head), _cosines(our_head, lexicon.opposites[theirs[..., 0]])
-    )
-    features["nearer_opposite"] = np.maximum(opposed - _cosines(our_head, their_head) + 0.1, 0) * (opposed != 0)
+    ours, theirs = first.template[:, None], second.template[chosen]
+    together = look_up(*inventory.coordinated, pair_keys(ours, theirs))
+    features["coordinated"] = np.log1p(300 * together / np.sqrt(inventory.count[ours] * inventory.count[theirs]))
     features["negated"] = first.is_negated[:, None] != second.is_negated[chosen]
 
     our_preposition, their_preposition = first.preposition, second.preposition[chosen]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..storage import Array
+from ..text.tokens import Kind
 from .inventory import Inventory
 from .scorers import Scorer
 from .shape import Shape
@@ -74,15 +75,16 @@ class Finder:
         )
 
     def barred(self, query: Shape, same_words: bool = False) -> Array:
-        """The templates that hold the query's most telling word, in order."""
+        """The templates that hold the query's most telling word, or "re" and that word, in order."""
         if same_words:
             return np.zeros(0, np.int64)
         lexicon = self.inventory.lexicon
         rarest = min(query.entries, key=lexicon.count.__getitem__)
         entries, templates = self._by_entry
+        again = (lexicon.entry(prefix + lexicon.lemmas[rarest], Kind.VERB) for prefix in ("re", "re-"))
         found = [
             templates[slice(*entries.searchsorted(np.array([entry, entry + 1], np.int32)))]
-            for entry in lexicon.namesakes(rarest)
+            for entry in (*lexicon.namesakes(rarest), *filter(None, again))
         ]
         return np.sort(np.concatenate(found))
 

@@ -45,6 +45,7 @@ class Inventory:
         self.search_vectors = folder.array("search_vectors")
         self.fillers = folder.array("x_fillers"), folder.array("y_fillers")
         self.shared = [(folder.array(f"{name}.key"), folder.array(f"{name}.count")) for name in ("straight", "crossed")]
+        self.coordinated = folder.array("coordinated.key"), folder.array("coordinated.count")
         self._shared_places = folder.array("straight.places"), folder.array("crossed.places")
         self._texts, self._examples = folder.strings("texts"), folder.strings("examples")
         self._whitening = folder.array("whitening")

@@ -112,7 +112,12 @@ class Grammar:
         roles = []
         for place, token in enumerate(tokens):
             word = self.word(token.word)
-            is_name = token.kind == Kind.NAME and (place > 0 or word.role == Role.RARE or word.is_mostly_name)
+            opens_name = (
+                word.role >= Role.ADJECTIVE and word.role != Role.VERB and [t.kind for t in tokens[1:2]] == [Kind.NAME]
+            )
+            is_name = token.kind == Kind.NAME and (
+                place > 0 or opens_name or word.role == Role.RARE or word.is_mostly_name
+            )
             if is_name or (word.is_mostly_name and word.role in (Role.NOUN, Role.ADJECTIVE)):
                 roles.append(Role.NAME)
             elif word.role == Role.RARE and token.kind < Kind.NAME:

@@ -17,7 +17,7 @@ from .shape import Shape
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 _BY_VECTOR, _BY_PAIRS, _BY_ENCODER = 80, 20, 30  # candidates from each source
-_SWAP_MARGIN = 1.0  # slots are exchanged only on clear evidence
+_SWAP_MARGIN = 1.5  # slots are exchanged only on clear evidence
 
 
 class Scored(NamedTuple):

@@ -90,7 +90,7 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
     is_negated = any(word.role == Role.NEGATION for word in words)
     # With a preposition, voice is left out: "founded in" is nearly always short for "was founded in".
     key = " ".join(["not"] * is_negated + ["be"] * (is_passive and not tail) + parts)
-    phrases = (lexicon.entry(" ".join(lemmas[:length]), Kind.VERB) for length in (3, 2) if len(lemmas) >= length)
+    phrases = [lexicon.entry(" ".join(lemmas[:length]), Kind.VERB) for length in (3, 2) if len(lemmas) >= length]
     opener = next((word for word in words if word.role == Role.AUXILIARY or word.verb), head)
     is_present = not opener.forms & {Form.PAST, Form.PARTICIPLE} and opener.text not in ("be", "would", "could")
     preposition = grammar.word(after[-1]).row if after else 0

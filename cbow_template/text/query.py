@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..errors import CbowError
 from . import english
-from .tokens import Token, is_mostly_chinese
+from .tokens import Token, is_mostly_chinese, normalise
 
 MAX_QUERY_CHARACTERS = 10_000
 
@@ -27,6 +27,15 @@ def tokenise(text: str, language: str) -> list[Token]:
     if not tokens:
         raise CbowError("The query is empty.")
     return tokens
+
+
+def as_in_vocabulary(word: str, language: str) -> str:
+    """For a word that someone else has cut out."""
+    if language == "zh":
+        from .chinese import simplified
+
+        word = simplified(word)
+    return normalise(word).lower()
 
 
 def join(words: Iterable[str], language: str) -> str:
