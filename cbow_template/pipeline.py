@@ -17,6 +17,15 @@ _PROJECTED_TEMPLATES = 5000
 
 
 def train_and_index(config: Config) -> Run | None:
+    try:
+        return _train_and_index(config)
+    except OSError as error:
+        raise CbowError(
+            f"{error}. Any checkpoint is whole: mend this, and continue with trainer.resume=true."
+        ) from error
+
+
+def _train_and_index(config: Config) -> Run | None:
     with trained(config) as result:
         if result is None:
             return None

@@ -136,9 +136,8 @@ def _fit(config: FitConfig) -> None:
     folder, scores = fit(run, config)
     if scores:
         print(f"Scores on held-out folds:\n{tables.scores(scores)}")
-    print(
-        f"\nNext:\n  cbow-template substitute {shlex.quote(str(run.path))} SENTENCE WORD --head {shlex.quote(str(folder))}"
-    )
+    words = ["cbow-template", "substitute", str(run.path), "SENTENCE", "WORD", "--head", str(folder)]
+    print(f"\nNext:\n  {shlex.join(words)}")
 
 
 def _checkpoint(path: str | None) -> Run:

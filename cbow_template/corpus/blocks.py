@@ -99,7 +99,7 @@ def _marks(forms: pa.Array, ends: tuple[str, ...], closers: tuple[str, ...]) -> 
         _OPENS: pc.match_substring_regex(forms, r"""^ [\p{Lu}\d"'(\[]"""),
         _STANDS_ALONE: pc.is_in(forms, pa.array([f" {end}" for end in ends])),  # in text tokenised before
     }
-    return np.sum([bit * test.to_numpy(zero_copy_only=False) for bit, test in tests.items()], 0, np.uint8)
+    return (np.array(list(tests)) @ [test.to_numpy(zero_copy_only=False) for test in tests.values()]).astype(np.uint8)
 
 
 @numba.njit(nogil=True, cache=True)

@@ -93,7 +93,7 @@ def score_words(words: WordSet, predictions: Sequence[Prediction]) -> list[Score
     if gaps:
         scores.append(bootstrap(name, "GAP", mean, np.array(gaps)))
 
-    decisions = []
+    decisions: list[tuple[bool, bool]] = []
     for item, found in pairs:
         if item.labels is None:
             decisions += zip(

@@ -34,7 +34,7 @@ def score_word_pairs(words: Sequence[str], vectors: Array, path: Path) -> list[S
 
 
 def score_analogies(words: Sequence[str], vectors: Array, path: Path) -> list[Score]:
-    """Four words a line: a is to b as c is to d. Questions outside the most frequent words are left out, and counted."""
+    """Four words a line: a is to b as c is to d. Questions with rarer words are left out, and counted."""
     ids, known = {word: index for index, word in enumerate(words[:ANALOGY_WORDS])}, unit(vectors[:ANALOGY_WORDS])
     questions = []
     for number, line in numbered_lines(path):

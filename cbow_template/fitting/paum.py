@@ -53,10 +53,8 @@ class PaumHead(nn.Module):
         )
 
     def fitted(self, names: list[str], mean: Array, scale: Array) -> Head:
-        arrays = (
-            weights.detach().numpy().copy() for weights in (self.linear, self.hidden, self.hidden_bias, self.output)
-        )
-        return Head(names, mean, scale, *arrays, bias=self.radius * self.bias.item())  # type: ignore[misc]
+        arrays = {name: weights.detach().numpy().copy() for name, weights in self.named_parameters()}
+        return Head(names, mean, scale, bias=self.radius * float(arrays.pop("bias")), **arrays)
 
 
 def margin_loss(margins: Tensor, labels: Tensor, paum: Paum) -> Tensor:

@@ -61,7 +61,8 @@ class Problem:
         self._sizes = np.array(list(map(len, rows)))
         self._triples = Triples(
             torch.from_numpy(values),
-            *(torch.tensor(np.concatenate(column), dtype=torch.float32) for column in (labels, gains)),
+            torch.tensor(np.concatenate(labels), dtype=torch.float32),
+            torch.tensor(np.concatenate(gains), dtype=torch.float32),
             torch.tensor(np.r_[0, self._sizes.cumsum()]),
         )
         self.groups = np.array([example.group for example in examples])
@@ -135,7 +136,7 @@ class Problem:
         return float(np.mean(labels[order[np.unique(word, return_index=True)[1]]] > 0))
 
     def _best_threshold(self, module: PaumHead, words: Array) -> tuple[float, float]:
-        """The margin with the best F, and that F. Judged negatives are used if there are any, since unlisted ones may be right."""
+        """The margin with the best F, and that F. Judged negatives are preferred, since unlisted ones may be right."""
         _, margins, labels = self._margins(
             module, words[self._is_judged[words]] if self._is_judged[words].any() else words
         )

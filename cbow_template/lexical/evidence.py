@@ -1,5 +1,6 @@
 """Everything that a run knows about words, opened for queries."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -55,7 +56,8 @@ class Statistics:
         return unit(look_up(*self._characters, np.array(list(map(ord, word)), np.uint32)).sum(0))
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True)
+class Evidence:
     lexicon: Lexicon
     index: SearchIndex
     statistics: Statistics

@@ -15,9 +15,9 @@ from .candidates import GENERATED, Generator, Source
 from .context import read_context
 from .evidence import Evidence, pool_of
 from .features import Features, describe
-from .target import MAX_CANDIDATES, Target, WordQuery, find_target
+from .target import MAX_CANDIDATES, Target, WordQuery, find_span, find_target
 
-_FROM_ENCODER = 15
+_FROM_ENCODER, _TAGGING_WORDS = 15, 30
 _BEST_BY_HEAD, _BEST_BY_BOTH = 12, 18  # get the encoder's slow look
 
 
@@ -26,6 +26,9 @@ class Gap(Protocol):
 
     def likelihoods(self, words: tuple[str, ...]) -> Array:
         """Quick: one log-probability for each."""
+
+    def favourites(self, count: int) -> dict[str, float]:
+        """The likeliest words of one piece, with their log-probabilities."""
 
     def features(self, words: list[str]) -> Features:
         """Slow: the sentence is read again with each."""
@@ -55,51 +58,50 @@ class Table(NamedTuple):
 class Examiner:
     def __init__(self, evidence: Evidence, as_in_paper: bool = False, model: MaskedModel | None = None) -> None:
         self.evidence, self._as_in_paper, self._model = evidence, as_in_paper, model
-        self._generator = Generator(evidence)
+        self._generator, self._lemmas = Generator(evidence), evidence.lexicon.lemmas.tolist()
         self._inflected_pools: dict[tuple[int, int], tuple[str, ...]] = {}
 
     def examine(self, query: WordQuery) -> Table:
         evidence, generator = self.evidence, self._generator
-        target = find_target(query, evidence)
+        start, end = find_span(query, evidence.lexicon.language)
+        sentence, gap = query.sentence, None
+        if self._model:
+            gap = self._model.read(sentence[:start], sentence[start:end], sentence[end:])
+        target = find_target(sentence, start, end, evidence, gap.favourites(_TAGGING_WORDS) if gap else {})
         if target.reading.kind == Kind.FUNCTION and evidence.lexicon.language == "en":
             raise CbowError(
                 f"{target.token.word!r} is not a noun, verb, adjective or adverb, so it has no substitutes."
             )
         context = read_context(target, evidence, self._as_in_paper)
-        if not context.vector.any() and not self._model:
+        if not context.vector.any() and not gap:
             raise unknown_words([target.token.word])
         found = generator.as_in_paper(context) if self._as_in_paper else generator.generate(context)
-        gap = None
-        if self._model:
-            start, end = target.token.start, target.token.end
-            gap = self._model.read(target.sentence[:start], target.sentence[start:end], target.sentence[end:])
+        if gap:
             found[Source.ENCODER] = self._proposals(target, gap)
-        entries, places = np.unique(np.concatenate(list(found.values())), return_inverse=True)
-        sources = np.zeros(len(entries), np.int64)
-        np.bitwise_or.at(sources, places, np.repeat(list(map(int, found)), list(map(len, found.values()))))
-        is_other = ~generator.is_own_form(entries, target)
-        entries, sources = entries[is_other].tolist(), sources[is_other].tolist()
-        generated, lemmas = len(entries), list(map(evidence.lexicon.lemmas.__getitem__, entries))
+        own, places = np.unique(np.concatenate(list(found.values())), return_inverse=True)
+        flags = np.zeros(len(own), np.int64)
+        np.bitwise_or.at(flags, places, np.repeat(list(map(int, found)), list(map(len, found.values()))))
+        is_other = ~generator.is_own_form(own, target)
+        entries, sources = own[is_other].tolist(), flags[is_other].tolist()
+        generated, lemmas = len(entries), list(map(self._lemmas.__getitem__, entries))
 
         given, is_partial = [], [False] * generated
         rows = dict(zip(lemmas, range(generated), strict=True)) if query.candidates else {}
         for text in _checked(query.candidates):
             word, entry, is_whole = generator.entry_of(text, target.reading.kind)
-            lemma = evidence.lexicon.lemmas[entry] if entry and is_whole else word
-            if rows.setdefault(lemma, len(entries)) == len(entries):
-                entries, lemmas, sources, is_partial = (
-                    [*entries, entry],
-                    [*lemmas, lemma],
-                    [*sources, 0],
-                    [*is_partial, not is_whole],
-                )
-            given.append(rows[lemma])
-            sources[rows[lemma]] |= Source.GIVEN
+            lemma = self._lemmas[entry] if entry and is_whole else word
+            given.append(rows.setdefault(lemma, len(entries)))
+            if given[-1] == len(entries):
+                entries.append(entry)
+                lemmas.append(lemma)
+                sources.append(0)
+                is_partial.append(not is_whole)
+            sources[given[-1]] |= Source.GIVEN
 
-        ids = np.array(entries, np.int64)
-        features = describe(context, evidence, ids, generated, not self._as_in_paper) if entries else {}
+        ids, features = np.array(entries, np.int64), {}
         if entries:
-            features["is_phrase"] = features["is_phrase"] | np.array(is_partial)
+            features = describe(context, evidence, ids, generated, not self._as_in_paper)
+            features["is_phrase"] |= is_partial
             features["is_unknown_phrase"] = np.array(is_partial)
         values = np.array(list(features.values()), np.float32).reshape(len(features), len(ids)).T
         return Table(
@@ -112,7 +114,7 @@ class Examiner:
         pool = self.evidence.statistics.pools[kind][0]
         if (kind, form) not in self._inflected_pools:
             self._inflected_pools[kind, form] = tuple(
-                inflect(lexicon.lemmas[entry], kind, form) for entry in pool.tolist()
+                inflect(self._lemmas[entry], kind, form) for entry in pool.tolist()
             )
         return pool[top(gap.likelihoods(self._inflected_pools[kind, form]), _FROM_ENCODER)] if len(pool) else pool
 

@@ -96,7 +96,7 @@ def _vector_features(context: Context, evidence: Evidence, entries: Array, vecto
 
 
 def _attached(context: Context, vectors: Array, cosines: Array, fits: Array) -> Array:
-    """The cosine of the two words, each with its neighbouring word attached: each direction counts as much as that word uses it."""
+    """The cosine with the neighbouring word attached: only directions that it shares with the target count."""
     if not len(context.neighbours):
         return cosines
     weights = np.maximum(context.vector * context.neighbours[0], 0) ** 0.5
@@ -114,7 +114,7 @@ def _thesaurus_features(context: Context, evidence: Evidence, entries: Array) ->
         np.bincount(cells, weights, size).reshape(-1, len(Relation))[places]
         for weights in (posterior, posterior * backward, links.prior[hit])
     )
-    features = {}
+    features: Features = {}
     for relation in _RELATIONS:
         name = relation.name.lower()
         features |= {name: here[:, relation] ** 0.3, f"{name}_both_ways": both_ways[:, relation] ** 0.3}
@@ -133,7 +133,7 @@ def _language_model_features(
     # The word itself goes last, as the standard that candidates are held to.
     first, last = np.append(first, target.row(0)), np.append(last, target.row(0))
     left, right = target.row(-1), target.row(1)
-    features = {}
+    features: Features = {}
     for name, words, neighbour, seen, outward, inward in [
         ("left", first, left, index.count(left, first), statistics.preceding, statistics.following),
         ("right", last, right, index.count(last, right), statistics.following, statistics.preceding),

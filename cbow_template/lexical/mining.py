@@ -40,15 +40,11 @@ def query_windows(tokens: list[Token], place: int) -> list[tuple[int, int]]:
     ]
 
 
-def queries(target: Target) -> list[list[str]]:
-    """R5 puts the wildcard in, and R6 is that `mine` matches each query exactly."""
-    words = [*(token.word for token in target.tokens)]
-    words[target.place] = "*"
-    return [words[start:end] for start, end in query_windows(target.tokens, target.place)]
-
-
 def mine(target: Target, index: SearchIndex, limit: int | None) -> Fillers:
-    """Each place in the corpus counts once, however many queries find it. So only the shortest need to run."""
+    """R5 and R6: the word becomes a wildcard, and the rest must match exactly.
+
+    Each place in the corpus counts once, however many queries find it, so only the shortest need to run.
+    """
     windows = query_windows(target.tokens, target.place)
     places = [np.zeros(0, np.int64)]
     for start, end in windows:

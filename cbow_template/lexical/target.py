@@ -9,14 +9,14 @@ from ..errors import CbowError
 from ..lexicon.inflection import Form
 from ..lexicon.lexicon import Reading
 from ..text import english
-from ..text.query import tokenise
+from ..text.query import check_query, tokenise
 from ..text.tokens import Kind, Token, normalise_with_offsets
 from .evidence import TAGS, Evidence
 
 MAX_WORD_CHARACTERS = 500
 MAX_CANDIDATES = 5000
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
-_PRIOR_SAY = 1.6
+_PRIOR_SAY, _FAVOURITES_SAY = 1.6, 3.0
 
 
 class WordQuery(NamedTuple):
@@ -63,6 +63,7 @@ class Target(NamedTuple):
 
 def find_span(query: WordQuery, language: str) -> tuple[int, int]:
     sentence = query.sentence
+    check_query(sentence)
     if query.start is not None and query.end is not None:
         if not 0 <= query.start < query.end <= len(sentence):
             raise CbowError(f"start={query.start} and end={query.end} must lie within the {len(sentence)} characters.")
@@ -104,9 +105,9 @@ def as_word(text: str, language: str) -> Token:
     return Token(word, max(token.kind for token in tokens), tokens[0].start, tokens[-1].end)
 
 
-def find_target(query: WordQuery, evidence: Evidence) -> Target:
-    sentence, lexicon = query.sentence, evidence.lexicon
-    start, end = find_span(query, lexicon.language)
+def find_target(sentence: str, start: int, end: int, evidence: Evidence, favourites: dict[str, float]) -> Target:
+    """`favourites` are words that a pretrained model would put there, whose parts of speech are a clue."""
+    lexicon = evidence.lexicon
     own = as_word(sentence[start:end], lexicon.language)
     if own.kind == Kind.MARK:
         raise CbowError(f"{sentence[start:end]!r} is not a word.")
@@ -119,7 +120,7 @@ def find_target(query: WordQuery, evidence: Evidence) -> Target:
     readings = lexicon.readings(own.word)
     if not readings and lexicon.language == "en":
         readings = [Reading(0, kind, form, 1) for kind, form in TAGS if _looks_like(own.word) == form]
-    return target._replace(reading=_likeliest(readings, target, evidence)) if readings else target
+    return target._replace(reading=_likeliest(readings, target, evidence, favourites)) if readings else target
 
 
 def _looks_like(word: str) -> Form:
@@ -127,12 +128,19 @@ def _looks_like(word: str) -> Form:
     return next((form for ending, form in endings.items() if word.endswith(ending)), Form.BASE)
 
 
-def _likeliest(readings: list[Reading], target: Target, evidence: Evidence) -> Reading:
+def _likeliest(readings: list[Reading], target: Target, evidence: Evidence, favourites: dict[str, float]) -> Reading:
     """Naive Bayes over the two neighbours."""
     if len(readings) == 1:
         return readings[0]
     sides = [(evidence.statistics.following, target.row(-1)), (evidence.statistics.preceding, target.row(1))]
     odds = [side.tags[row].tolist() for side, row in sides if row >= 0]
+    if favourites:
+        votes = [0.1] * len(TAGS)
+        for word, log_probability in favourites.items():
+            for reading in evidence.lexicon.readings(word) if word != target.token.word else ():
+                if (tag := _TAG_NUMBERS.get((reading.kind, reading.form))) is not None:
+                    votes[tag] += reading.chance**2 * math.exp((log_probability - max(favourites.values())) / 4)
+        odds.append([_FAVOURITES_SAY * math.log(vote) for vote in votes])
 
     def likelihood(reading: Reading) -> float:
         tag = _TAG_NUMBERS[reading.kind, reading.form]

@@ -73,5 +73,5 @@ def placement() -> tuple[str, torch.dtype]:
     """Half-width floats, wherever the hardware multiplies them."""
     if torch.cuda.is_available():
         return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return "cpu", torch.bfloat16 if capabilities.get("avx512_bf16") else torch.float32

@@ -9,6 +9,7 @@ import transformers
 from torch import Tensor
 from torch.nn import functional
 
+from ..sparse import top
 from ..storage import Array
 from .loading import check_language, find_model, loading, placement
 
@@ -30,7 +31,7 @@ class MaskedLanguageModel:
                 transformers.AutoModelForMaskedLM.from_pretrained(find_model(name).name).to(self.device, dtype).eval()
             )
         check_language(self.tokenizer, name, language)
-        self.pieces = lru_cache(32)(self._pieces)
+        self._pool_pieces = lru_cache(32)(self._pieces)
 
     def read(self, before: str, word: str, after: str) -> "Gap":
         return Gap(self, before, word, after)
@@ -39,8 +40,11 @@ class MaskedLanguageModel:
         # A user's own "[MASK]" is only text.
         return list(self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
 
+    def pieces(self, words: tuple[str, ...]) -> Array:
+        """[words, _MAX_PIECES], filled up with -1. The long lists are the same for every sentence."""
+        return self._pool_pieces(words) if len(words) > 1000 else self._pieces(words)
+
     def _pieces(self, words: tuple[str, ...]) -> Array:
-        """[words, _MAX_PIECES], filled up with -1."""
         space = " " * (self.language == "en")
         found = self.tokenizer([space + word for word in words], add_special_tokens=False, split_special_tokens=True)[
             "input_ids"
@@ -51,7 +55,7 @@ class MaskedLanguageModel:
     def run(
         self, rows: list[list[int]], places: list[range], blurred: int | None = None
     ) -> tuple[Tensor, tuple[Tensor, ...]]:
-        """Log-probabilities at the places, one after another, and every layer's states. Rows get their end marks here."""
+        """Log-probabilities at the places, one after another, and every layer's states."""
         tokenizer = self.tokenizer
         marked = [torch.tensor([tokenizer.cls_token_id, *row, tokenizer.sep_token_id]) for row in rows]
         ids = torch.nn.utils.rnn.pad_sequence(marked, True, -1).to(self.device)
@@ -95,27 +99,33 @@ class Gap:
         places = [range(len(opening), len(opening) + len(masks)) for opening in openings]
         rows = [a + b + c for a, b, c in zip(openings, middles, endings, strict=True)]
         log_probabilities = model.run(rows, places, _VIEWS.index("blurred"))[0].view(len(_VIEWS), len(masks), -1)
+        # A last view is the mean of those that know the word.
+        log_probabilities = torch.cat([log_probabilities, log_probabilities[1:].mean(0, keepdim=True)])
         self._aligned = log_probabilities.cpu().numpy()
         self._anywhere = (log_probabilities.logsumexp(1) - np.log(len(masks))).cpu().numpy()
         self._left, self._right = left[-_SHORT_REACH:], right[:_SHORT_REACH]
 
-    def _views(self, pieces: Array) -> Array:
+    def _views(self, pieces: Array, views: slice = slice(None)) -> Array:
         """[views, words]: the mean over a word's pieces, each at its own mask if there are as many masks."""
         lengths, masks = (pieces >= 0).sum(1), self._aligned.shape[1]
-        views = (self._anywhere[:, pieces] * (pieces >= 0)).sum(2) / lengths
+        found = (self._anywhere[views].take(pieces, 1) * (pieces >= 0)).sum(2) / lengths
         fits = lengths == masks
-        views[:, fits] = self._aligned[:, np.arange(masks), pieces[fits, :masks]].mean(2)
-        return views
+        found[:, fits] = self._aligned[views][:, np.arange(masks), pieces[fits, :masks]].mean(2)
+        return found
 
     def likelihoods(self, words: tuple[str, ...]) -> Array:
         pieces = self._model.pieces(words)
-        views = self._views(pieces)
-        return views[1:].mean(0) - 2.0 * ((pieces >= 0).sum(1) != self._aligned.shape[1])
+        return self._views(pieces, slice(-1, None))[0] - 2.0 * ((pieces >= 0).sum(1) != self._aligned.shape[1])
+
+    def favourites(self, count: int) -> dict[str, float]:
+        pieces = top(self._anywhere[-1], count)
+        words = self._model.tokenizer.batch_decode(pieces[:, None].tolist())
+        return dict(zip((word.strip().lower() for word in words), self._anywhere[-1, pieces].tolist(), strict=True))
 
     def features(self, words: list[str]) -> dict[str, Array]:
         pieces = self._model.pieces((self._word, *words))
         views, lengths = self._views(pieces), (pieces >= 0).sum(1)
-        features = {f"encoder_{name}": view[1:] for name, view in zip(_VIEWS, views, strict=True)}
+        features = {f"encoder_{name}": view[1:] for name, view in zip(_VIEWS, views, strict=False)}
         features["encoder_masked_word"] = np.full(len(words), views[0, 0])
         features["encoder_pieces"] = np.log(lengths[1:])
         features["encoder_fills_masks"] = lengths[1:] == self._aligned.shape[1]

@@ -29,13 +29,14 @@ _MAX_TEMPLATES_PER_PAIR = 30  # a pair with more, such as a country and a year, 
 _SHARED_PAIRS_SHOWN = 3
 
 _COORDINATED = """
-    WITH owned AS NOT MATERIALIZED (SELECT sentence, start, is_joined, template::BIGINT AS t FROM found JOIN owners USING (variant))
-    SELECT unnest([a.t << 32 | b.t, b.t << 32 | a.t]) AS key FROM owned a JOIN owned b USING (sentence)
-    WHERE b.is_joined AND b.start - a.start BETWEEN 1 AND 30 AND a.t != b.t
+    WITH owned AS NOT MATERIALIZED (
+        SELECT sentence, start, is_joined, template::BIGINT AS t FROM found JOIN owners USING (variant)
+    ), both_ways AS (
+        SELECT unnest([a.t << 32 | b.t, b.t << 32 | a.t]) AS key FROM owned a JOIN owned b USING (sentence)
+        WHERE b.is_joined AND b.start - a.start BETWEEN 1 AND 30 AND a.t != b.t
+    )
+    SELECT key, count(*)::INTEGER AS count FROM both_ways GROUP BY key HAVING count > 1 ORDER BY key
 """
-_COORDINATED = (
-    f"SELECT key, count(*)::INTEGER AS count FROM ({_COORDINATED}) GROUP BY key HAVING count > 1 ORDER BY key"
-)
 
 _find_spans = numba.njit(nogil=True, cache=True)(find_spans)
 _hash_words = numba.njit(nogil=True, cache=True)(hash_words)
@@ -51,7 +52,8 @@ def write_inventory(
     variants = counts.table(
         "SELECT variant, count(*) AS n, sum(names)::BIGINT AS names, min(length) AS length, "
         "min(((2 - names)::BIGINT << 56) | (sentence_length::BIGINT << 48) | start) & ((1::BIGINT << 48) - 1) AS start "
-        f"FROM found GROUP BY variant ORDER BY n DESC, variant LIMIT {_VARIANTS_PER_TEMPLATE * config.index.max_templates}"
+        f"FROM found GROUP BY variant ORDER BY n DESC, variant "
+        f"LIMIT {_VARIANTS_PER_TEMPLATE * config.index.max_templates}"
     )
     shapes = [
         shape_of(
@@ -230,7 +232,8 @@ def _write_pairs(counts: Counter, out: FolderWriter) -> None:
     out.append_columns(
         "by_template",
         counts.columns(
-            "SELECT template, n, place FROM pairs QUALIFY row_number() OVER (PARTITION BY template ORDER BY names DESC, n DESC, place) "
+            "SELECT template, n, place FROM pairs "
+            "QUALIFY row_number() OVER (PARTITION BY template ORDER BY names DESC, n DESC, place) "
             f"<= {_PAIRS_LISTED} ORDER BY template, names DESC, n DESC, place"
         ),
     )
@@ -241,7 +244,8 @@ def _write_pairs(counts: Counter, out: FolderWriter) -> None:
     shown = ", ".join(f"coalesce(places[{rank + 1}], 0) AS place{rank}" for rank in range(_SHARED_PAIRS_SHOWN))
     for name, match in [("straight", "a.x = b.x AND a.y = b.y"), ("crossed", "a.x = b.y AND a.y = b.x")]:
         sql = (
-            f"SELECT key, n, {shown} FROM (SELECT a.template::BIGINT << 32 | b.template AS key, count(*)::INTEGER AS n, "
+            f"SELECT key, n, {shown} FROM (SELECT a.template::BIGINT << 32 | b.template AS key, "
+            "count(*)::INTEGER AS n, "
             f"arg_min(a.place, ((2 - a.names)::BIGINT << 61) | a.place, {_SHARED_PAIRS_SHOWN}) AS places "
             f"FROM telling a JOIN telling b ON {match} GROUP BY key) ORDER BY key"
         )

@@ -28,7 +28,8 @@ class Profiles(NamedTuple):
 
 def input_means(shapes: list[Shape], inputs: Array, layout: Layout) -> Array:
     """The mean of each template's input rows: equation 5, with bigrams if the model has them."""
-    rows, starts = [], []
+    rows: list[int] = []
+    starts = []
     for shape in shapes:
         own = [word.row for word in shape.words if word.row] or [0]
         if layout.bigrams:
@@ -46,8 +47,7 @@ def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon
     rarity = np.log(lexicon.store.token_count / (lexicon.count[entries] + 50) + 1).astype(np.float32) * (entries > 0)
     phrase = np.array([shape.phrase for shape in shapes], np.int32)
     words, meaning = (
-        unit(sum(vectors[column] * weight[:, None] for column, weight in zip(entries.T, rarity.T, strict=True)))
-        for vectors in (lexicon.vectors, lexicon.meanings)
+        unit(np.matmul(rarity[:, None], vectors[entries])[:, 0]) for vectors in (lexicon.vectors, lexicon.meanings)
     )
     meaning = unit(meaning + lexicon.meanings[phrase] * (phrase != entries[:, 0])[:, None])
     weights = rarity[:, :CONTENT_WORDS]

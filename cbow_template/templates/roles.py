@@ -1,5 +1,6 @@
 """The part that a word can play in and around a template."""
 
+from collections.abc import Set
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class Role(IntEnum):
     VERB = 18
 
 
-_CLOSED_CLASSES = {
+_CLOSED_CLASSES: dict[str, dict[Role, Set[str]]] = {
     "en": {
         Role.OTHER: english.OTHER_FUNCTION_WORDS,
         Role.COMMA: {","},

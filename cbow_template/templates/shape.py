@@ -52,7 +52,8 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
             (place for place, word in enumerate(words) if word.entry),
             key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place),
         )[-1:]
-    entries, lemmas, parts, before, is_passive = [], [], [], "", False
+    lemmas: list[str] = []
+    entries, parts, before, is_passive = [], [], "", False
     for place, word in enumerate(words):
         lemma = word.text
         if place in meaningful:

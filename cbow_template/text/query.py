@@ -9,13 +9,17 @@ from .tokens import Token, is_mostly_chinese, normalise
 MAX_QUERY_CHARACTERS = 10_000
 
 
-def tokenise(text: str, language: str) -> list[Token]:
+def check_query(text: str) -> None:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise CbowError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters.")
     try:
         text.encode()
     except UnicodeEncodeError:
         raise CbowError("The query is not valid UTF-8.") from None
+
+
+def tokenise(text: str, language: str) -> list[Token]:
+    check_query(text)
     if language == "zh":
         from . import chinese
 

@@ -70,7 +70,7 @@ class Trainer:
         if not len(survey.spans):
             raise no_examples(config)
         heldout = self.sampler(store.gather(self.schedule.heldout), 0)
-        self._heldout = heldout if len(heldout.spans) else survey  # only a toy corpus has none
+        self.heldout = heldout if len(heldout.spans) else survey  # only a toy corpus has none
         _, places = flatten_ranges(survey.spans[..., 0].long(), survey.spans[..., 1].long())
         input_visits = torch.bincount(survey.rows[places], minlength=len(self.model.inputs)) / len(survey.spans)
         node_visits = torch.tensor(self.model.trees.visits, device=device)
@@ -114,7 +114,7 @@ class Trainer:
         return sum(float(loss) for loss, _ in results), sum(count for _, count in results)
 
     def heldout_loss(self) -> float:
-        return float(self.step(self._heldout, 0.0)) / len(self._heldout.spans)
+        return float(self.step(self.heldout, 0.0)) / len(self.heldout.spans)
 
 
 def no_examples(config: Config) -> CbowError:

@@ -1,0 +1,152 @@
+import bz2
+import gzip
+import json
+import lzma
+import unicodedata
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cbow_template import CbowError
+from cbow_template.config import CorpusConfig
+from cbow_template.corpus import blocks, counting
+from cbow_template.corpus import prepare as preparing
+from cbow_template.text import english
+
+LINES = ["Zoë didn't buy O'Neill's café, in 1,000 days.", 'Dr. Vex said "no"; AT&T agreed.']
+CLEAN = "\n".join(LINES) + "\n"
+QUOTED = ['"' + line.replace('"', '""') + '"' for line in LINES]
+ROWS = "".join(json.dumps({"id": 1, "text": line}) + "\n" for line in LINES)
+UNTIDY = {
+    "bom.txt": "\ufeff" + CLEAN,
+    "crlf.txt": CLEAN.replace("\n", "\r\n"),
+    "blank.txt": "\n\n" + CLEAN.replace("\n", "\n \n\n"),
+    "decomposed.txt": unicodedata.normalize("NFD", CLEAN),
+    "curly.txt": CLEAN.replace("'", "’"),
+    "spaces.txt": CLEAN.replace(" ", "\u00a0"),
+    "one line 语料 [1].TXT": " ".join(LINES),
+    "a.txt.GZ": gzip.compress(CLEAN.encode()),
+    "a.txt.bz2": bz2.compress(CLEAN.encode()),
+    "a.JSONL.xz": lzma.compress(ROWS.encode()),
+    "nulls.jsonl": '\ufeff{"text": null}\r\n\r\n' + ROWS + '{"text": ""}\n{}\nnull\n',
+    "semicolon.csv": "id;Text\r\n" + "".join(f"1;{line}\r\n" for line in QUOTED) + ";\r\n",
+    "title.CSV": "\ufeffMy export\n\nid,text\n" + "".join(f"1,{line}\n" for line in QUOTED),
+    "unquoted.tsv": "text\tid\n" + "".join(f"{line}\t1\n" for line in LINES),
+}
+
+
+def written(store):
+    return [store.forms[form].strip() for form in store.tokens]
+
+
+def test_tokens_keep_their_case_and_sentences_their_ends(store_of):
+    store = store_of("clean.txt", CLEAN)
+    assert (
+        "|".join(written(store))
+        == """|Zoë|did|n't|buy|O'Neill|'s|café|,|in|1,000|days|.||Dr.|Vex|said|"|no|"|;|AT&T|agreed|.|"""
+    )
+    assert store.sentence(3) == LINES[0]
+
+
+@pytest.mark.parametrize("name", UNTIDY)
+def test_untidy_files_give_the_same_tokens(store_of, name):
+    assert written(store_of(name, UNTIDY[name])) == written(store_of("clean.txt", CLEAN))
+
+
+def test_parquet_encodings_and_data_sets_give_the_same_tokens(store_of, tmp_path):
+    expected = written(store_of("clean.txt", CLEAN))
+    (tmp_path / "set").mkdir()
+    pq.write_table(pa.table({"id": [1, 2, 3], "Text": [LINES[0], None, LINES[1]]}), tmp_path / "set/train.parquet")
+    assert written(store_of("set/train.parquet", None)) == expected
+    assert written(store_of("old.txt", CLEAN.encode("cp1252"), encoding="cp1252")) == expected
+    assert written(preparing.prepare(CorpusConfig(dataset=str(tmp_path / "set")), 1)) == expected
+
+
+def test_a_wikipedia_dump_gives_its_prose(store_of):
+    page = "<page><ns>{}</ns><revision><text>{}</text></revision></page>"
+    markup = (
+        "{{Infobox|a=b}}'''Vex''' is a [[town|village]].&lt;ref&gt;Note&lt;/ref&gt;\n==History==\n[[File:a.png|A map]]"
+    )
+    dump = f"<mediawiki>{page.format(0, markup)}{page.format(1, 'Talk')}</mediawiki>"
+    assert written(store_of("dump.xml", dump)) == ["", "Vex", "is", "a", "village", ".", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("old.txt", b"fine\ncaf\xe9\n", r"old.txt, line 2.*corpus.encoding"),
+        ("wide.txt", "text".encode("utf-16"), r"wide.txt, line 1.*corpus.encoding"),
+        ("rows.jsonl", '{"text": "a"}\n{"text": \n', r"rows.jsonl, line 2: broken JSON"),
+        ("rows.jsonl", '{"a": "x", "b": "y"}\n', r"rows.jsonl, line 1.*corpus.text_column"),
+        ("table.csv", "a,b\nx,y\n", r"table.csv, line 1.*corpus.text_column"),
+        ("cut.txt.gz", gzip.compress(CLEAN.encode() * 99)[:-20], r"Cannot read .*cut.txt.gz"),
+        ("cut.parquet", b"PAR1", r"cut.parquet is not a whole Parquet"),
+        ("empty.txt", "\n \n", "holds no text"),
+        ("absent.txt", None, "matches no file"),
+        ("long.txt", "x" * 200_000, r"long.txt.*limit"),
+        ("zh.txt", "今天是我们伟大的祖国的生日。", "corpus.language"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_bad_files_name_the_cause(store_of, name, content, message):
+    with pytest.raises(CbowError, match=message):
+        store_of(name, content)
+
+
+def test_a_corpus_on_one_line_is_kept_whole(store_of):
+    store = store_of("text8", " ".join(f"w{index % 997}" for index in range(400_000)))
+    assert store.token_count == 400_000
+    assert np.count_nonzero(store.gather(np.arange(len(store.passages) - 1))) == 400_000
+    assert np.diff(store.passages).max() < 2000
+
+
+def test_counts_are_exact_and_sorted_over_many_blocks(store_of, monkeypatch):
+    monkeypatch.setitem(preparing._BLOCK_CHARACTERS, "en", 300_000)
+    monkeypatch.setattr(counting, "_BATCH_ROWS", 5000)
+    words = [f"{'wW'[index % 2]}{rank}" for index, rank in enumerate(np.random.default_rng(0).zipf(1.1, 400_000))]
+    store = store_of("zipf.txt", "\n".join(" ".join(words[start : start + 20]) for start in range(0, len(words), 20)))
+    assert dict(zip(store.words.tolist()[1:], store.word_count[1:], strict=True)) == Counter(map(str.lower, words))
+    assert np.all(np.diff(store.word_count[1:]) <= 0)
+    assert list(filter(None, written(store))) == words
+
+
+def test_counts_and_offsets_pass_32_bits(store_of, tmp_path):
+    store = store_of("clean.txt", CLEAN)
+    assert store.word_count.dtype == store.passages.dtype == np.int64
+    with counting.counter(tmp_path, 1) as counts:
+        (found,) = counts.count_keys("keys", [np.array([1 << 40, 5]), np.array([1 << 40])], 1)
+    assert dict(zip(found["key"], found["count"], strict=True)) == {5: 1, 1 << 40: 2}
+
+
+def test_a_store_is_reused_until_its_text_changes(store_of):
+    first = store_of("text.txt", "one two")
+    stamp = (first.path / "tokens.npy").stat().st_mtime_ns
+    assert (store_of("text.txt", "one two").path / "tokens.npy").stat().st_mtime_ns == stamp
+    assert written(store_of("text.txt", "one six"))[2] == "six"
+
+
+fragments = st.sampled_from(
+    [*"aZé9.,'’-&\" \n\u00a0*", "e\u0301", "n't", "'s", "U.S.", "Dr.", "3.5", "the", "\u200b", "中"]
+)
+
+
+@given(st.lists(fragments, max_size=30).map("".join))
+def test_queries_are_tokenised_as_the_corpus_is(text):
+    ids, forms = blocks.encode_english(text)
+    tokens = english.tokenise(text)
+    assert [token.word for token in tokens] == [forms[form].as_py().strip().lower() for form in ids if form]
+    assert all(a.start < a.end <= b.start for a, b in zip(tokens, tokens[1:], strict=False))
+
+
+def test_chinese_is_read_raw_traditional_or_tagged(store_of):
+    raw = store_of("raw.txt", "我们伟大的祖国。", language="zh")
+    assert written(raw) == ["", "我们", "伟大", "的", "祖国", "。", ""]
+    assert written(store_of("traditional.txt", "我們偉大的祖國。", language="zh")) == written(raw)
+    tagged = store_of("tagged.txt", "19980101-01-001-001/m  我们/r  [伟大/a  的/u]nt  祖国/n  。/w", language="zh")
+    assert written(tagged) == written(raw)
+    assert tagged.form_kind[tagged.tokens].tolist() == raw.form_kind[raw.tokens].tolist()

@@ -1,0 +1,76 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from cbow_template import CbowError
+from cbow_template.config import FitConfig, ValidatorConfig
+from cbow_template.fitting import paum
+from cbow_template.fitting.job import fit
+from cbow_template.lexical.head import Head
+
+
+def test_the_linear_head_is_the_paum_perceptron():
+    generator = np.random.default_rng(0)
+    values = generator.normal(size=(60, 4)).astype(np.float32)
+    labels = np.where(values @ [1, 2, 0, -1] + generator.normal(size=60) > 2, 1, -1)
+    radius, settings = float(np.linalg.norm(values, axis=1).max()), paum.Paum(20, 0.001, 5, -0.14)
+
+    weights, bias, order = np.zeros(4), 0.0, np.random.default_rng(3)
+    for _ in range(settings.iterations):
+        for row in order.permutation(60):
+            if labels[row] * (values[row] @ weights + bias) <= (5 if labels[row] > 0 else -0.14):
+                weights, bias = weights + 0.001 * labels[row] * values[row], bias + 0.001 * labels[row] * radius**2
+
+    head = paum.PaumHead(4, 0, radius, 0)
+    triples = paum.Triples(torch.tensor(values), torch.tensor(labels), torch.zeros(60), torch.arange(61))
+    list(paum.train(head, triples, np.arange(60), settings, ValidatorConfig(optimiser="sgd", batch=1, ranking=0), 3))
+    fitted = head.fitted(list("abcd"), np.zeros(4), np.ones(4))
+    assert fitted.linear == pytest.approx(weights, abs=1e-4)
+    assert fitted.bias == pytest.approx(bias, abs=1e-4)
+
+
+def test_a_saved_head_gives_the_modules_margins():
+    head, values = paum.PaumHead(3, 5, 2.0, 0), torch.randn(9, 3, generator=torch.Generator().manual_seed(0))
+    for weights in head.parameters():
+        weights.data.uniform_(-1, 1)
+    saved = Head.from_json(json.loads(json.dumps(head.fitted(list("abc"), np.zeros(3), np.ones(3)).to_json())))
+    assert saved.margins(list("cba"), values.numpy()[:, ::-1]) == pytest.approx(head(values).detach().numpy(), abs=1e-3)
+
+
+def contrary_triples(path):
+    """Labels that no shipped head would agree with: only antonyms are right."""
+    rows = [
+        f"{name} paid a {word} sum;{word};{substitute};{label}"
+        for name in "Alvina Brenost Corumo Drayeth Eskina Alvost Brenina Corost".split()
+        for word in ("large", "big", "huge")
+        for substitute, label in [
+            ("small", "TRUE"),
+            ("modest", 1),
+            *((other, 0) for other in ("large", "big", "huge") if other != word),
+        ]
+    ]
+    path.write_text("\ufeffMy labels\r\nSentence;Word;Substitute;Label\r\n" + "\r\n".join(rows), "utf-8")
+    return path
+
+
+def test_users_fit_their_own_head_through_hydra(run, cli, tmp_path):
+    data, folder = contrary_triples(tmp_path / "labels.CSV"), tmp_path / "head"
+    options = ["validator.positive_margin=[1,5]", "validator.iterations=[20]", "folds=2", "split_by=sentence"]
+    done = cli("fit", f"checkpoint={run.path}", f"data={data}", f"output_dir={folder}", *options)
+    assert done.returncode == 0, done.stderr
+    scores = {score["measure"]: score["value"] for score in json.loads((folder / "metrics.json").read_text())["scores"]}
+    assert scores["validator F"] > 0.9
+    assert len(EventAccumulator(str(folder)).Reload().Tags()["scalars"]) == 6
+    query = {"sentence": "a large sum", "word": "large", "candidates": ["big", "small"]}
+    assert [run.substitute(**query, head=head)[0].text for head in (None, str(folder))] == ["big", "small"]
+    with pytest.raises(CbowError, match="already holds"):
+        fit(run, FitConfig(data=str(data), output_dir=str(folder)))
+
+
+def test_bad_labels_name_the_place(run, tmp_path):
+    (tmp_path / "labels.tsv").write_text("sentence\tword\tsubstitute\tlabel\na large sum\tlarge\tbig\tmaybe\n")
+    with pytest.raises(CbowError, match="labels.tsv, line 2"):
+        fit(run, FitConfig(data=str(tmp_path / "labels.tsv"), output_dir=str(tmp_path / "head")))

@@ -1,0 +1,56 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cbow_template import CbowError
+from cbow_template.config import CorpusConfig
+from cbow_template.corpus.counting import counter
+from cbow_template.corpus.indexing import write_search_index
+from cbow_template.corpus.prepare import prepare
+from cbow_template.corpus.search import SearchIndex
+from cbow_template.storage import Folder, new_folder
+
+WORDS = ["red", "fox", "ran", "far"]
+SENTENCES = [np.random.default_rng(seed).choice(WORDS, 1 + seed % 9).tolist() for seed in range(300)]
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search")
+    (folder / "text.txt").write_text("\n".join(map(" ".join, SENTENCES)))
+    store = prepare(CorpusConfig(path=str(folder / "text.txt")), 1)
+    with new_folder(folder / "index") as out, counter(folder, 1) as counts:
+        write_search_index(store, counts, out)
+    return SearchIndex(store, Folder(folder / "index"))
+
+
+def windows(length):
+    return [sentence[start : start + length] for sentence in SENTENCES for start in range(len(sentence) - length + 1)]
+
+
+@given(st.lists(st.sampled_from([*WORDS, "*", "*"]), min_size=1, max_size=5).filter(lambda words: set(words) != {"*"}))
+def test_search_agrees_with_brute_force(index, pattern):
+    shown = [place for place, word in enumerate(pattern) if word == "*"] or range(len(pattern))
+    matches = [
+        found for found in windows(len(pattern)) if all(a in ("*", b) for a, b in zip(pattern, found, strict=True))
+    ]
+    answers = index.search(" ".join(pattern).title(), 10_000)
+    assert {answer.text: answer.count for answer in answers} == Counter(
+        " ".join(found[p] for p in shown) for found in matches
+    )
+    assert [answer.count for answer in answers] == sorted((answer.count for answer in answers), reverse=True)
+    assert all(set(answer.text.split()) <= set(answer.example.split()) for answer in answers)
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=3))
+def test_sequence_counts_agree_with_brute_force(index, words):
+    ids, expected = index.word_ids(words), windows(len(words)).count(words)
+    assert index.count(*([ids[word]] for word in words)) == (expected if expected > 1 else 0)
+
+
+def test_an_unknown_word_is_named(index):
+    with pytest.raises(CbowError, match="zebra"):
+        index.search("red * zebra", 5)

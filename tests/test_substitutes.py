@@ -1,0 +1,197 @@
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+import pytest
+
+import cbow_template
+from cbow_template import CbowError
+from cbow_template.lexical import mining
+from cbow_template.lexical.build import write_statistics
+from cbow_template.lexical.parsing import add_parses
+from cbow_template.lexical.target import WordQuery
+from cbow_template.lexicon.inflection import Form, article, inflect
+from cbow_template.storage import new_folder
+from cbow_template.text import packaged
+from cbow_template.text.query import tokenise
+from cbow_template.text.tokens import Kind
+
+TRIPLES = [("student", "amod", "bright")] * 3 + [("student", "amod", "clever"), ("light", "amod", "bright")]
+TRIPLES += [("light", "amod", "vivid")] * 2 + [("sum", "amod", "large")] * 4 + [("school", "amod", "clever")]
+
+
+def features(run, sentence, word, candidate):
+    return run.substitute(sentence, word, candidates=[candidate])[0].features
+
+
+def with_parses(folder, triples):
+    rows = (
+        f"# text\n1\t{word}\t_\tADJ\t_\t_\t2\t{relation}\t_\t_\n2\t{head}\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+        for head, relation, word in triples
+    )
+    (folder / "trees.conllu").write_text("".join(rows), "utf-8")
+    add_parses(cbow_template.load(folder).lexicon, folder / "parses", [str(folder / "trees.conllu")], None, 0)
+    return cbow_template.load(folder)
+
+
+def test_the_papers_example_gives_its_six_queries():
+    tokens = tokenise("今天是我们伟大的祖国57岁生日", "zh")
+    words = ["*" if token.word == "伟大" else token.word for token in tokens]
+    found = ["".join(words[start:end]) for start, end in mining.query_windows(tokens, words.index("*"))]
+    assert found == [
+        "今天是我们*的祖国",
+        "今天是我们*的",
+        "是我们*的祖国57",
+        "是我们*的祖国",
+        "我们*的祖国57",
+        "我们*的祖国",
+    ]
+
+
+def test_a_word_at_the_edge_needs_no_neighbour_there():
+    tokens = tokenise("Bright students pass exams, often", "en")
+    assert mining.query_windows(tokens, 0) == [(0, 4), (0, 3)]
+    assert mining.query_windows(tokens, 3) == [(0, 4), (1, 4)]
+
+
+def test_candidate_frequency_is_equation_1(chinese_run):
+    counts = {found.text: found.count for found in chinese_run.search("我们*的祖国")}
+    for word in ("强大", "美丽"):
+        expected = counts[word] / max(counts["强大"], counts["美丽"])
+        assert features(chinese_run, "今天是我们伟大的祖国57岁生日", "伟大", word)["F_CF"] == pytest.approx(
+            expected, abs=1e-3
+        )
+
+
+def test_thesaurus_and_dictionary_features_tell_synonyms(run, chinese_run):
+    for found, sentence, word, same, other in [
+        (run, "a large sum", "large", "big", "clever"),
+        (chinese_run, "培养人才", "培养", "培育", "购买"),
+    ]:
+        near, far = (features(found, sentence, word, candidate) for candidate in (same, other))
+        assert (near["F_SS"], near["F_TS"], far["F_TS"]) == (1, 1, 0)
+        assert far["F_SS"] < 0.7 and near["translation_cosine"] > 0
+
+
+def test_a_users_dictionary_replaces_the_default(run, run_copy, tmp_path):
+    (tmp_path / "words.csv").write_text("\ufeffWord;Translation\r\nlarge;groß\r\nclever;groß\r\nbig;dick\r\n", "utf-8")
+    with new_folder(run_copy / "lexical") as out:
+        write_statistics(run.lexicon, run.index, str(tmp_path / "words.csv"), out)
+    changed = cbow_template.load(run_copy)
+    assert [features(changed, "a large sum", "large", word)["F_TS"] for word in ("clever", "big")] == [1, 0]
+
+
+def test_distributional_similarity_is_equations_3_and_4(run_copy):
+    both = Counter([*TRIPLES, *((word, f"{relation} of", head) for head, relation, word in TRIPLES)])
+    information = defaultdict(dict)
+    for (w, r, t), count in both.items():
+        n_r = sum(n for key, n in both.items() if key[1] == r)
+        n_w = sum(n for key, n in both.items() if key[:2] == (w, r))
+        n_t = sum(n for key, n in both.items() if key[1:] == (r, t))
+        p = count / both.total()
+        if (value := p * math.log(p / (n_w / n_r * n_t / n_r * n_r / both.total()))) > 1e-12:
+            information[w][r, t] = value
+    ours, theirs = information["bright"], information["clever"]
+    expected = sum(ours[key] + theirs[key] for key in ours if key in theirs) / (
+        sum(ours.values()) + sum(theirs.values())
+    )
+    assert expected > 0
+    assert features(with_parses(run_copy, TRIPLES), "a bright student", "bright", "clever")["F_DS"] == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+def test_the_paper_preset_names_what_it_lacks_and_then_only_mines(run, run_copy):
+    query = "Alvina is a bright student at the school."
+    with pytest.raises(CbowError, match="cbow-template parse"):
+        run.substitute(query, "bright", preset="paper")
+    answers = with_parses(run_copy, TRIPLES).substitute(query, "bright", preset="paper", rejected=True)
+    assert {answer.text for answer in answers} == {"clever", "intelligent", "smart"}
+    assert all(answer.sources == ["queries"] for answer in answers)
+
+
+def test_missing_resources_are_named(run, tmp_path):
+    with pytest.raises(CbowError, match="pip install absent-package==1"):
+        packaged.packaged_file("absent-package==1", "words.txt", "A word list")
+    with pytest.raises(CbowError, match=r"spacy download no_such_pipeline|\[parser\]"):
+        add_parses(run.lexicon, tmp_path / "parses", None, "no_such_pipeline", 10)
+    (tmp_path / "bad.conllu").write_text("1\tword\n")
+    with pytest.raises(CbowError, match="bad.conllu, line 1"):
+        add_parses(run.lexicon, tmp_path / "parses", [str(tmp_path / "bad.conllu")], None, 0)
+
+
+def test_the_sense_decides_the_first_answer(run):
+    assert run.substitute("Alvina is a bright student", "bright", rejected=True)[0].text in (
+        "clever",
+        "smart",
+        "intelligent",
+    )
+    assert run.substitute("The room has a bright light", "bright", rejected=True)[0].text in ("shining", "vivid")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "word", "candidate", "expected"),
+    [
+        ("She is  brighter (much)!", "brighter", "clever", "She is  cleverer (much)!"),
+        ("A bright student’s café", "bright", "intelligent", "An intelligent student’s café"),
+        ("an intelligent student", "intelligent", "smart", "a smart student"),
+        ("Bright students", "bright", "clever", "Clever students"),
+        ("A BRIGHT STUDENT", "bright", "intelligent", "AN INTELLIGENT STUDENT"),
+        ("Zoe\u0308 was defeated by him", "defeated", "beat", "Zoe\u0308 was beaten by him"),
+        ("two firms", "firms", "company", "two companies"),
+    ],
+)
+def test_only_the_word_and_its_article_change(run, sentence, word, candidate, expected):
+    assert run.substitute(sentence, word, candidates=[candidate])[0].sentence == expected
+
+
+def test_inflection_and_articles():
+    assert inflect("take over", Kind.VERB, Form.PAST) == "took over"
+    assert inflect("intelligent", Kind.ADJECTIVE, Form.COMPARATIVE) == "more intelligent"
+    assert list(map(article, ["hour", "unit", "European", "unusual", "apple"])) == ["an", "a", "a", "an", "an"]
+
+
+def test_answers_are_ranked_sourced_and_never_the_word_itself(run):
+    answers = run.substitute("Zortek bought Vexlab", "bought", 200, rejected=True)
+    assert [answer.score for answer in answers] == sorted((answer.score for answer in answers), reverse=True)
+    assert all(answer.sources and answer.accepted == (answer.score > 0.5) for answer in answers)
+    assert not any("buy" in answer.lemma.split() for answer in answers)
+    assert run.substitute("Zortek bought Vexlab", "bought", 200) == [answer for answer in answers if answer.accepted]
+
+
+def test_a_candidates_score_does_not_depend_on_the_others(run):
+    alone = run.substitute("a large sum", "large", candidates=["big"])[0]
+    among = run.substitute("a large sum", "large", candidates=["qqq zzz", "big", "clever", "Big"])
+    assert len(among) == 4 and among[0].score == pytest.approx(alone.score, abs=1e-3)
+    assert np.isfinite([answer.score for answer in among]).all()
+
+
+def test_a_word_that_occurs_twice_can_be_chosen(run):
+    sentence = "a bright light and a bright student"
+    second = run.substitute(sentence, "bright", occurrence=2, rejected=True)
+    assert second == run.substitute(sentence, start=21, end=27, rejected=True)
+    assert second[0].sentence.startswith("a bright light")
+
+
+def test_chinese_answers_follow_the_sentences_script(chinese_run):
+    assert chinese_run.substitute("她为国家培养了优秀人才", "培养")[0].text in ("培育", "造就")
+    assert "她為國家培養了優異人才" in [
+        a.sentence for a in chinese_run.substitute("她為國家培養了優秀人才", "優秀", candidates=["优异"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        (WordQuery("a bright light", "dark"), "does not hold"),
+        (WordQuery("a bright light", "bright", occurrence=2), "has 1"),
+        (WordQuery("a bright light", None, 5, 99), "within"),
+        (WordQuery("a blorpish light", "blorpish"), "Unknown words.*blorpish"),
+        (WordQuery("the light", "the"), "not a noun"),
+        (WordQuery("a light", "light", candidates=[3]), "list of words"),
+        (WordQuery("她为国家培养了人才", "培养"), "corpus.language"),
+    ],
+)
+def test_bad_queries_name_the_cause(run, query, message):
+    with pytest.raises(CbowError, match=message):
+        raise next(run.substitute_batch([query]))

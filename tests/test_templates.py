@@ -1,0 +1,132 @@
+import json
+
+import corpora
+import numpy as np
+import pytest
+
+import cbow_template
+from cbow_template import CbowError
+from cbow_template.export import solr_rule
+from cbow_template.indexing import build_indexes
+from cbow_template.run_folder import RunFolder
+
+
+def test_answers_are_paraphrases_with_the_right_direction(run):
+    answers = {answer.text: answer for answer in run.nearest("X acquired Y", 4)}
+    directions = {text: answer.swapped for text, answer in answers.items()}
+    assert directions == {"bought": False, "purchased": False, "was bought by": True, "was purchased by": True}
+    assert run.similarity("acquired", "bought") > 0.5 > run.similarity("acquired", "was bought by")
+    assert run.similarity("X acquired Y", "Y was bought by X") > 0.5
+    assert run.similarity("was born in", "died in") < 0.5
+
+
+def test_evidence_is_what_the_corpus_says(run):
+    text = corpora.english()
+    answer = next(answer for answer in run.nearest("acquired") if answer.text == "was bought by")
+    assert answer.count == text.count("was bought by")
+    assert answer.example in text.splitlines() and "was bought by" in answer.example
+    assert answer.shared_pairs
+    assert all(f"{x} acquired {y}" in text and f"{y} was bought by {x}" in text for x, y in answer.shared_pairs)
+
+
+@pytest.mark.parametrize("query", ["Was Founded BY", "X was founded by Y", ", was founded by the", "be founded by"])
+def test_trivial_variants_get_the_same_answer(run, query):
+    assert run.nearest(query)[0].text == "was established by"
+
+
+def test_the_querys_own_words_are_left_out_unless_asked_for(run):
+    assert not any("founded" in answer.text for answer in run.nearest("was founded by", 50))
+    assert any(answer.text == "founded" and answer.swapped for answer in run.nearest("was founded by", same_words=True))
+
+
+def test_unknown_words_are_named_and_spoil_only_their_own_query(run):
+    first, second = run.nearest_batch(["was blorped by", "bought"])
+    assert isinstance(first, CbowError) and "blorped" in str(first)
+    assert second == run.nearest("bought")
+    with pytest.raises(CbowError, match="corpus.language"):
+        run.nearest("收购了")
+    with pytest.raises(CbowError, match="limit"):
+        run.nearest("bought " * 5000)
+
+
+def test_pairs_and_templates_find_each_other(run):
+    found = run.pairs("was founded by", 3)
+    assert all(corpora.english().count(f"{pair.x} was founded by {pair.y}") == pair.count for pair in found)
+    joining = {(pair.x, pair.template) for pair in run.between(found[0].x, found[0].y)}
+    assert {(found[0].x, "was established by"), (found[0].y, "founded")} <= joining
+
+
+def test_the_paper_model_scores_by_equation_5(train):
+    path = train(model="paper").path
+    with pytest.raises(CbowError, match="cbow-template index"):
+        cbow_template.load(path).nearest("bought")
+    build_indexes(RunFolder.open(path), 1)
+    run = cbow_template.load(path)
+    vectors = dict(zip(*run.word_vectors(), strict=True))
+    a, b = (np.mean([vectors[word] for word in text.split()], 0) for text in ("was bought by", "was born in"))
+    assert run.similarity("was bought by", "was born in") == pytest.approx(
+        a @ b / np.linalg.norm(a) / np.linalg.norm(b), abs=1e-5
+    )
+    assert run.nearest("was bought by")[0].text in ("was acquired by", "was purchased by")
+
+
+@pytest.mark.parametrize(
+    ("query", "rewrite"),
+    [
+        ("Acme Holdings bought McFlurb in 2007", "Acme Holdings acquired McFlurb in 2007"),
+        ("Acme Holdings bought McFlurb in 2007", "McFlurb was acquired by Acme Holdings in 2007"),
+        ("Acme  buys AT&T!", "Acme  purchases AT&T!"),
+        ("Acme has bought the firm.", "The firm has been acquired by Acme."),
+        ("Acme will buy Vex", "Vex will be purchased by Acme"),
+        ("The firms were not bought by Acme", "Acme did not acquire the firms"),
+        ("She defeated them", "She beat them"),
+        ("Who founded Acme?", "Who established Acme?"),
+        ("When was Acme Holdings founded?", "When was Acme Holdings established?"),
+        ("When did Acme buy Vex?", "When did Acme acquire Vex?"),
+        ("who did zortek buy", "who did zortek purchase"),
+        ("firms acquired by Acme", "firms bought by Acme"),
+    ],
+)
+def test_rewrites_keep_entities_and_tense(run, query, rewrite):
+    assert rewrite in [answer.text for answer in run.paraphrase(query)]
+
+
+def test_words_outside_the_template_change_but_names_never_do(run):
+    answers = run.paraphrase("Big Light bought Smart Firm for a large sum", 30)
+    assert all("Big Light" in answer.text and "Smart Firm" in answer.text for answer in answers)
+    assert any("large" in answer.substitutes for answer in answers)
+
+
+def test_text_with_no_template_says_so(run):
+    with pytest.raises(CbowError, match="no template"):
+        run.paraphrase("Zortek")
+
+
+def test_chinese_templates_and_rewrites(chinese_run):
+    assert chinese_run.nearest("收購了")[0].text == "购买了"
+    assert chinese_run.paraphrase("谷歌收購了DoubleClick")[0].text == "谷歌購買了DoubleClick"
+
+
+@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
+def test_exported_vectors_load_in_gensim(run, tmp_path, name):
+    from gensim.models import KeyedVectors
+
+    run.export("word2vec", tmp_path / name)
+    loaded = KeyedVectors.load_word2vec_format(str(tmp_path / name), binary=name.endswith(".bin"))
+    row = run.store.words.find("bought")
+    assert loaded["bought"] == pytest.approx(run.module().inputs[row].detach().numpy(), rel=1e-5)
+
+
+def test_synonym_files_keep_the_original_and_hold_nothing_swapped(run, tmp_path):
+    run.export("solr", tmp_path / "synonyms.txt", 0.5)
+    run.export("jsonl", tmp_path / "rules.jsonl", 0.5)
+    rules = dict(line.split(" => ") for line in (tmp_path / "synonyms.txt").read_text().splitlines())
+    assert sorted(rules["acquired"].split(", ")) == ["acquired", "bought", "purchased"]
+    rows = list(map(json.loads, (tmp_path / "rules.jsonl").read_text().splitlines()))
+    assert any(answer["swapped"] for row in rows for answer in row["results"])
+    assert all(answer["score"] >= 0.5 for row in rows for answer in row["results"])
+
+
+def test_synonym_rules_are_escaped_for_lucene():
+    assert solr_rule("#1 hit, by", [r"a\b => c", "is in the"]) == r"\#1 hit\, by => \#1 hit\, by, a\\b \=> c"
+    assert solr_rule("is in", ["lies in"]) == solr_rule("lies in", ["is in"]) == ""

@@ -1,0 +1,224 @@
+import errno
+import json
+import math
+import re
+import signal
+import tarfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import cbow_template
+from cbow_template import CbowError, resources
+from cbow_template.model.module import ExtendedCBOW
+from cbow_template.run_folder import RunFolder, locked
+from cbow_template.training.trainer import Trainer
+
+
+def weights(path):
+    checkpoint = RunFolder.open(Path(path)).checkpoint()
+    return checkpoint.array("inputs").tobytes(), checkpoint.array("nodes").tobytes()
+
+
+def arguments(text, folder, epochs=2):
+    quick = ["model.dim=16", "model.subsample=0", "index.build=false", "trainer.threads=1", "trainer.device=cpu"]
+    return ["train", f"corpus.path={text}", f"output_dir={folder}", f"trainer.epochs={epochs}", *quick]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"model": "paper"}, {"model": "cbow"}, {"model.tree": "pairs"}, {"trainer.threads": 2}]
+)
+def test_every_model_learns(train, settings):
+    run = train(**settings)
+    untrained = run.module().trees.visits.sum() * math.log(2)
+    assert 0 < run.metrics["heldout_loss"] < 0.85 * untrained
+    assert {"tokens", "examples", "prepare_seconds", "train_seconds", "backend"} <= set(run.metrics)
+
+
+def test_threads_report_the_loss_of_all_examples(train):
+    run = train(**{"trainer.threads": 2, "trainer.learning_rate": 1e-9})
+    curve = EventAccumulator(str(run.path)).Reload().Scalars("loss/train")
+    assert np.mean([point.value for point in curve]) == pytest.approx(run.metrics["heldout_loss"], rel=0.02)
+
+
+def test_tensorboard_shows_curves_text_and_templates(run):
+    tags = EventAccumulator(str(run.path)).Reload().Tags()
+    assert {"loss/train", "loss/heldout", "learning_rate", "throughput/examples_per_second"} <= set(tags["scalars"])
+    assert {tag.split("/")[0] for tag in tags["tensors"]} == {"config", "nearest"}
+    assert "was acquired by" in next(run.path.rglob("metadata.tsv")).read_text().splitlines()
+
+
+def test_one_thread_is_bit_exact_whatever_the_hash_seed(train, cli, small_text, tmp_path):
+    cli(*arguments(small_text, tmp_path / "other"), PYTHONHASHSEED="7", CBOW_TEMPLATE_CACHE=str(tmp_path / "cache"))
+    assert weights(tmp_path / "other") == weights(train().path)
+    assert weights(tmp_path / "other") != weights(train("seeded", seed=1).path)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+def test_a_stopped_run_resumes_to_the_unbroken_result(train, cli, small_text, tmp_path, stop):
+    folder, saving = tmp_path / "broken", [f"trainer.checkpoint_seconds={0 if stop == signal.SIGKILL else 999}"]
+    process = cli(*arguments(small_text, folder, 60), *saving, wait=False)
+    while not list(folder.glob("model-*" if stop == signal.SIGKILL else "events.*")) and process.poll() is None:
+        time.sleep(0.01)
+    time.sleep(0.3)
+    process.send_signal(stop)
+    message = process.communicate()[1]
+    progress = RunFolder.open(folder).progress
+    assert process.returncode and progress.position and not progress.is_trained
+    assert stop == signal.SIGKILL or "trainer.resume=true" in message
+    train("broken", **{"trainer.epochs": 60, "trainer.resume": True})
+    assert weights(folder) == weights(train("whole", **{"trainer.epochs": 60}).path)
+
+
+def test_resuming_with_nothing_saved_starts_afresh(train):
+    assert weights(train("first", **{"trainer.resume": True}).path) == weights(train("second").path)
+
+
+def test_resuming_refuses_another_corpus_or_model(train, tmp_path):
+    before = weights(train().path)
+    (tmp_path / "new.txt").write_text("Other words altogether.\n" * 50)
+    with pytest.raises(CbowError, match="corpus has changed"):
+        train(**{"trainer.resume": True, "corpus.path": tmp_path / "new.txt"})
+    with pytest.raises(CbowError, match="model.dim=8"):
+        train(**{"trainer.resume": True, "model.dim": 8})
+    assert weights(tmp_path / "run") == before
+
+
+def test_a_run_is_replaced_only_when_asked_and_other_files_stay(train, tmp_path):
+    before = weights(train().path)
+    (tmp_path / "run/notes.txt").write_text("mine")
+    with pytest.raises(CbowError, match="trainer.overwrite"):
+        train(seed=1)
+    assert weights(tmp_path / "run") == before
+    assert weights(train(seed=1, **{"trainer.overwrite": True}).path) != before
+    assert (tmp_path / "run/notes.txt").read_text() == "mine"
+
+
+def test_two_runs_cannot_share_a_folder(train, tmp_path):
+    with locked(tmp_path / "run"), pytest.raises(CbowError, match="Another run"):
+        train()
+
+
+def test_a_full_disk_leaves_the_last_checkpoint_whole(train, tmp_path, monkeypatch):
+    save, calls = ExtendedCBOW.save, []
+
+    def fill_up(model, out):
+        calls.append(save(model, out))
+        if len(calls) == 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(ExtendedCBOW, "save", fill_up)
+    with pytest.raises(CbowError, match="No space left.*trainer.resume=true"):
+        train(**{"trainer.checkpoint_seconds": 0})
+    assert RunFolder.open(tmp_path / "run").progress.position
+    assert weights(train(**{"trainer.resume": True}).path) == weights(train("whole").path)
+
+
+def test_divergence_stops_at_once_and_keeps_the_last_checkpoint(train, tmp_path, monkeypatch):
+    step, rounds = Trainer.train, []
+
+    def blow_up(trainer, batches):
+        rounds.append(batches)
+        return step(trainer, [batch._replace(rate=1e6) for batch in batches] if len(rounds) > 2 else batches)
+
+    monkeypatch.setattr(Trainer, "train", blow_up)
+    with pytest.raises(CbowError, match="diverged.*learning_rate"):
+        train(**{"trainer.checkpoint_seconds": 0})
+    assert len(rounds) == 3
+    assert np.isfinite(cbow_template.load(tmp_path / "run").word_vectors()[1]).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model.min_count": 10**6}, "nothing to train on.*model.min_count"),
+        ({"model.dimm": 8}, "dimm"),
+        ({"model.dim": "wide"}, "model.dim"),
+        ({"model.dim": 0}, "model.dim=0"),
+        ({"model": "skipgram"}, "cbow, default, paper"),
+        ({"corpus.language": "fr"}, "en, zh"),
+    ],
+)
+def test_bad_settings_name_the_cause(train, tmp_path, settings, message):
+    with pytest.raises(CbowError, match=message):
+        train(**settings)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
+def test_cuda_where_there_is_none_is_an_error(train):
+    with pytest.raises(CbowError, match="trainer.device=cuda"):
+        train(**{"trainer.device": "cuda"})
+
+
+def test_what_cannot_fit_is_refused_at_once(train, monkeypatch):
+    monkeypatch.setattr(resources, "available_memory", lambda: 1000)
+    with pytest.raises(CbowError, match="needs about .* of memory"):
+        train()
+
+
+def test_checkpoints_hold_no_pickle(run):
+    files = [path for path in run.path.glob("*/*") if path.is_file()]
+    assert {path.suffix for path in files} == {".npy", ".json"}
+    assert all(np.load(path, allow_pickle=False).dtype != object for path in files if path.suffix == ".npy")
+
+
+def test_a_moved_run_answers_and_a_damaged_or_newer_one_says_so(run, run_copy):
+    assert cbow_template.load(run_copy).nearest("bought") == run.nearest("bought")
+    file = next(run_copy.glob("model-*/inputs.npy"))
+    file.write_bytes(file.read_bytes()[:-8])
+    with pytest.raises(CbowError, match="inputs.npy is missing or truncated"):
+        cbow_template.load(run_copy)
+    manifest = run_copy / "run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 2}))
+    with pytest.raises(CbowError, match="format version 2"):
+        cbow_template.load(run_copy)
+
+
+def test_a_format_1_run_still_opens_whole(tmp_path):
+    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    run = cbow_template.load(tmp_path / "format-1")
+    assert run.nearest("bought")[0].text == "acquired"
+    assert run.search("Zortek * Nimlab")[0].text in ("acquired", "bought")
+    assert run.substitute("Zortek bought Nimlab", "bought", rejected=True)
+    assert run.module().inputs.shape[1] == 8
+
+
+def torchrun(python, small_text, folder, epochs, **options):
+    launcher = [
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--rdzv-backend=c10d",
+        "--rdzv-endpoint=127.0.0.1:0",
+        "--local-addr=127.0.0.1",
+    ]
+    return python(
+        *launcher, "-m", "cbow_template", *arguments(small_text, folder, epochs), GLOO_SOCKET_IFNAME="lo", **options
+    )
+
+
+def test_two_ranks_end_near_one_process(train, python, small_text, tmp_path):
+    done = torchrun(python, small_text, tmp_path / "two", 15)
+    assert done.returncode == 0, done.stderr
+    two, one = cbow_template.load(tmp_path / "two").metrics, train(**{"trainer.epochs": 15}).metrics
+    assert (two["ranks"], two["examples"]) == (2, one["examples"])
+    assert two["heldout_loss"] == pytest.approx(one["heldout_loss"], rel=0.01)
+    assert len(list((tmp_path / "two").glob("events.*"))) == 1
+
+
+def test_a_dead_rank_ends_the_job(python, small_text, tmp_path):
+    import psutil
+
+    process = torchrun(python, small_text, tmp_path / "two", 100_000, wait=False)
+    while not list((tmp_path / "two").glob("events.*")) and process.poll() is None:
+        time.sleep(0.05)
+    next(child for child in psutil.Process(process.pid).children() if child.environ().get("RANK") == "1").kill()
+    message = process.communicate(timeout=90)[1]
+    assert process.returncode
+    assert re.search("Another rank stopped|SIGKILL", message)
