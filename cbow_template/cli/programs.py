@@ -81,7 +81,7 @@ def _job_folder(base: str, argv: list[str]) -> str:
     """Each job of a sweep gets a folder named for what varies, unless output_dir varies by itself."""
     if any(re.match(r"output_dir=.*(\$\{|,)", word) for word in argv):
         return base
-    swept = {word.partition("=")[0] for word in argv if re.search(r"=.*[,(]", word)}
+    swept = {word.partition("=")[0] for word in argv if re.search(r"=([^[].*,|\[.*\],|\w+\()", word)}
     overrides = [word for word in HydraConfig.get().overrides.task if word.partition("=")[0] in swept]
     return str(Path(base, re.sub(r"[^\w.]+", "-", "_".join(overrides))[-120:] or "0"))
 

@@ -1,7 +1,5 @@
 """The fused step on a GPU, in Triton. A fixed number of programs each take one example after another."""
 
-from typing import Any
-
 import torch
 import triton
 import triton.language as tl
@@ -43,7 +41,9 @@ class CudaStep:
 
 
 @triton.jit
-def _context_tile(rows: Any, spans: Any, first: Any, SPANS: tl.constexpr, TILE: tl.constexpr) -> Any:
+def _context_tile(
+    rows: tl.tensor, spans: tl.tensor, first: tl.tensor, SPANS: tl.constexpr, TILE: tl.constexpr
+) -> tuple:
     """Rows `first` onwards of the spans laid end to end, which of them exist, and how many there are."""
     index = first + tl.arange(0, TILE)
     place = tl.zeros([TILE], tl.int32)
@@ -57,18 +57,18 @@ def _context_tile(rows: Any, spans: Any, first: Any, SPANS: tl.constexpr, TILE: 
 
 @triton.jit(do_not_specialize=["count"])
 def train_kernel(
-    rows: Any,
-    spans: Any,
-    leaves: Any,
-    offsets: Any,
-    steps: Any,
-    inputs: Any,
-    nodes: Any,
-    input_rates: Any,
-    node_rates: Any,
-    losses: Any,
-    count: Any,
-    rate: Any,
+    rows: tl.tensor,
+    spans: tl.tensor,
+    leaves: tl.tensor,
+    offsets: tl.tensor,
+    steps: tl.tensor,
+    inputs: tl.tensor,
+    nodes: tl.tensor,
+    input_rates: tl.tensor,
+    node_rates: tl.tensor,
+    losses: tl.tensor,
+    count: tl.tensor,
+    rate: tl.tensor,
     WIDTH: tl.constexpr,
     BLOCK: tl.constexpr,
     SPANS: tl.constexpr,
@@ -85,11 +85,11 @@ def train_kernel(
     example = tl.program_id(0)
     while example < count:
         own_spans = spans + example.to(tl.int64) * (2 * SPANS)
-        _, _, size = _context_tile(rows, own_spans, 0, SPANS, TILE)
+        row, exists, size = _context_tile(rows, own_spans, 0, SPANS, TILE)
         total = tl.zeros([BLOCK], tl.float32)
         first = 0
         while first < size:
-            row, exists, _ = _context_tile(rows, own_spans, first, SPANS, TILE)
+            row, exists, size = _context_tile(rows, own_spans, first, SPANS, TILE)
             pointers = inputs + row[:, None] * WIDTH + columns
             total += tl.sum(tl.load(pointers, exists[:, None] & inside, 0.0, cache_modifier=".cg"), 0)
             first += TILE
@@ -119,7 +119,7 @@ def train_kernel(
 
         first = 0
         while (first < size) & (rate > 0):
-            row, exists, _ = _context_tile(rows, own_spans, first, SPANS, TILE)
+            row, exists, size = _context_tile(rows, own_spans, first, SPANS, TILE)
             change = tl.minimum(tl.load(input_rates + row), rate)[:, None] * gradient[None, :]
             tl.atomic_add(inputs + row[:, None] * WIDTH + columns, change, exists[:, None] & inside, sem="relaxed")
             first += TILE

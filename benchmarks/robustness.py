@@ -1,0 +1,153 @@
+"""Checks of training that are too slow for the tests.
+
+python -m benchmarks.robustness CHECK CORPUS WORK
+
+staleness  the GPU's update rule, simulated at its default concurrency, against serial updates
+ranks      two gloo ranks against one process
+kills      SIGKILL at 20 random moments, each resumed and compared bit for bit with an unbroken run
+scale      ten varied copies of the corpus against one: the time to prepare, and the memory to train
+"""
+
+import argparse
+import hashlib
+import random
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+
+import cbow_template
+from benchmarks.measure import OURS, print_header, print_row, process, train, use_cache
+from cbow_template.config import Config, CorpusConfig
+from cbow_template.corpus import sources
+from cbow_template.corpus.prepare import prepare
+from cbow_template.kernels.reference import ReferenceStep
+from cbow_template.run_folder import RunFolder
+from cbow_template.training.trainer import Trainer
+
+LIMIT = 0.01
+
+
+def compare_losses(losses):
+    print_header("Training", "Held-out loss", "Against the first")
+    first = next(iter(losses.values()))
+    for name, loss in losses.items():
+        print_row(name, loss, f"{loss / first - 1:+.2%}")
+    return max(losses.values()) <= first * (1 + LIMIT)
+
+
+def staleness(corpus, work):
+    store, config, losses = prepare(CorpusConfig(path=corpus), 2), Config(), {}
+    config.trainer.threads, config.trainer.epochs = 1, 2
+    for is_stale in (False, True):
+        trainer = Trainer(store, config, torch.device("cpu"))
+        kernel = trainer.step
+        if is_stale:
+            trainer.step, trainer.shuffles = ReferenceStep(trainer.model, trainer.headroom, trainer.concurrency), True
+        trainer.train(trainer.schedule.batches(0, trainer.schedule.total)[0])
+        trainer.step = kernel
+        losses[f"{trainer.concurrency} examples at once" if is_stale else "serial"] = trainer.heldout_loss()
+    return compare_losses(losses)
+
+
+def ranks(corpus, work):
+    settings = [
+        f"corpus.path={corpus}",
+        "trainer.threads=1",
+        "trainer.device=cpu",
+        "index.build=false",
+        "trainer.overwrite=true",
+    ]
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    losses = {}
+    for name, command in [("one process", OURS), ("two ranks", [*launcher, *OURS[1:]])]:
+        process([*command, "train", *settings, f"output_dir={work / 'ranks'}"])
+        metrics = cbow_template.load(work / "ranks").metrics
+        losses[f"{name}, {metrics['train_seconds']:.0f} s"] = metrics["heldout_loss"]
+    return compare_losses(losses)
+
+
+def kills(corpus, work):
+    """Each run starts with an empty cache, so that some die while they prepare the corpus."""
+    folder, cache = work / "killed", work / "killed-cache"
+    settings = [
+        "trainer.threads=1",
+        "trainer.device=cpu",
+        "trainer.epochs=2",
+        "model.dim=32",
+        "trainer.checkpoint_seconds=0.2",
+    ]
+    command = [*OURS, "train", f"corpus.path={corpus}", f"output_dir={folder}", "index.build=false", *settings]
+    use_cache(cache)
+
+    def start_afresh():
+        for path in (folder, cache):
+            shutil.rmtree(path, ignore_errors=True)
+
+    def digest():
+        checkpoint = RunFolder.open(folder).checkpoint()
+        return hashlib.sha256(checkpoint.array("inputs").tobytes() + checkpoint.array("nodes").tobytes()).digest()
+
+    start_afresh()
+    seconds, expected = process(command).seconds, digest()
+    print_header("Killed after (s)", "Passages saved", "Same as unbroken")
+    results, generator = [], random.Random(0)
+    while len(results) < 20:
+        start_afresh()
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        time.sleep(moment := generator.uniform(0, seconds))
+        child.kill()
+        if child.wait() == 0:
+            continue  # it had finished
+        saved = 0
+        with suppress(cbow_template.CbowError):
+            saved = RunFolder.open(folder).progress.position
+        process([*command, "trainer.resume=true"])
+        results.append(digest() == expected)
+        print_row(moment, saved, results[-1])
+    return all(results)
+
+
+def scale(corpus, work):
+    """In each copy, the long capitalised words get another ending, so that the vocabulary grows with the text."""
+    config, copies = CorpusConfig(path=corpus), work / "copies"
+    copies.mkdir(exist_ok=True)
+    text = "\n".join(text for _, texts in sources.read_sources(config, sources.find_files(config)) for text in texts)
+    marked = re.sub(r"\b[A-Z][a-z]{7,}", "\\g<0>\x01", text)
+    for copy in range(10):
+        (copies / f"{copy}.txt").write_text(marked.replace("\x01", "qwxzjkvbf"[copy - 1] * (copy > 0)), "utf-8")
+    del text, marked
+    use_cache(work / "scale-cache")
+    print_header("Copies", "Tokens", "Vocabulary", "Prepare (s)", "One epoch (s)", "Index (s)", "Peak memory (MB)")
+    found = []
+    for count, path in [(1, copies / "0.txt"), (10, copies)]:
+        cost = train(work / "scale", path, "trainer.epochs=1", "trainer.device=cpu")
+        metrics = cbow_template.load(work / "scale").metrics
+        found.append(metrics["prepare_seconds"])
+        times = (f"{metrics[f'{stage}_seconds']:.1f}" for stage in ("prepare", "train", "index"))
+        print_row(count, f"{metrics['tokens']:,}", f"{metrics['vocabulary']:,}", *times, f"{cost.megabytes:,.0f}")
+    for path in (copies, work / "scale", work / "scale-cache"):
+        shutil.rmtree(path)
+    return found[1] <= 12 * found[0] and cost.megabytes < 6000
+
+
+def main():
+    checks = {check.__name__: check for check in (staleness, ranks, kills, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("corpus")
+    parser.add_argument("work", type=Path)
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    use_cache(arguments.work / "cache")
+    if not checks[arguments.check](arguments.corpus, arguments.work):
+        sys.exit("FAILED")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,221 @@
+"""Time each feature beside its peer, through the command line and through Python.
+
+python -m benchmarks.speed WORK --en SMALL LARGE --zh SMALL LARGE [--gold FOLDER] [--only PATH ...]
+
+Each input is a corpus.path. Queries are drawn at random from the run itself, so nothing was tuned to them.
+"""
+
+import argparse
+import json
+import shutil
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+import cbow_template
+from benchmarks import compare, peers
+from benchmarks.measure import OURS, Cost, call, median_of, print_header, print_row, process, train, use_cache
+from cbow_template.config import CorpusConfig
+from cbow_template.corpus import sources
+from cbow_template.corpus.prepare import prepare
+from cbow_template.evaluation.words import score_analogies
+from cbow_template.lexical.target import WordQuery
+from cbow_template.pretrained import RECOMMENDED_MASKED_MODEL
+from cbow_template.text.packaged import packaged_file
+from cbow_template.text.tokens import Kind
+
+PEER = [sys.executable, "-m", "benchmarks.peers"]
+TRAINED_TOKENS = 20_000_000  # a small input gets more epochs, so that its analogies mean something
+
+
+class Input:
+    def __init__(self, name, language, pattern, work, gold):
+        self.name, self.language, self.pattern, self.gold = name, language, pattern, gold
+        self.work, self.folder = work, work / name.replace(" ", "-")
+        self.random = np.random.default_rng(0)
+
+    def report(self, path, ours, peer, note=""):
+        def shown(cost):
+            return f"{cost.seconds:.3g} s" + (f", {cost.megabytes:,.0f} MB" if cost.megabytes >= 1 else "")
+
+        print_row(path, self.name, shown(ours), shown(peer), f"{peer.seconds / ours.seconds:.1f}", note)
+
+    def train(self, folder, *settings):
+        cost = train(folder, self.pattern, f"corpus.language={self.language}", "trainer.device=cpu", *settings)
+        run = cbow_template.load(folder)
+        return run, Cost(run.metrics["train_seconds"], cost.megabytes)
+
+    @cached_property
+    def run(self):
+        return cbow_template.load(self.folder) if self.folder.exists() else self.train(self.folder)[0]
+
+    @cached_property
+    def plain_text(self):
+        config, path = CorpusConfig(path=self.pattern), self.folder.with_suffix(".txt")
+        with path.open("w", encoding="utf-8") as file:
+            for _, texts in sources.read_sources(config, sources.find_files(config)):
+                file.writelines(f"{text}\n" for text in texts)
+        return path
+
+    def time_prepare(self):
+        config = CorpusConfig(path=str(self.plain_text), language=self.language)
+        use_cache(self.work / "empty")
+        ours = call(lambda: prepare(config, 2))
+        shutil.rmtree(self.work / "empty")
+        use_cache(self.work / "cache")
+        self.report(
+            "Raw text to token store", ours, call(lambda: peers.scan_vocabulary(self.plain_text, self.language))
+        )
+
+    def time_index(self):
+        self.run, cost = self.train(self.folder)
+        self.report(
+            "Indexes, against training", Cost(self.run.metrics["index_seconds"], cost.megabytes), Cost(cost.seconds)
+        )
+
+    def time_cbow(self):
+        store, questions = self.run.store, packaged_file("gensim", "gensim/test/test_data/questions-words.txt", "")
+        epochs = max(round(TRAINED_TOKENS / store.token_count), 1)
+
+        def accuracy(words, vectors):
+            return "".join(f"{score.value:.3f}" for score in score_analogies(words, vectors, questions))
+
+        for dim in (128, 100, 300) if self.language == "en" else (128,):
+            settings = ["model=cbow", f"model.dim={dim}", f"trainer.epochs={epochs}", "index.build=false"]
+            run, ours = self.train(self.work / "cbow", *settings, "trainer.threads=2")
+            others = {"gensim": peers.gensim_hierarchical, "fastText": peers.fasttext_hierarchical}
+            for name in list(others)[: 2 if dim == 128 and self.language == "en" else 1]:
+                words, vectors, seconds = others[name](store, self.work, dim, epochs)
+                note = f"analogies {accuracy(*run.word_vectors())} against {accuracy(words, vectors)}"
+                self.report(f"`model=cbow`, {dim}, against {name}", ours, Cost(seconds), note * (self.language == "en"))
+
+    def time_threads(self):
+        epochs = f"trainer.epochs={max(round(TRAINED_TOKENS / self.run.store.token_count), 1)}"
+        for model in ("default", "cbow"):
+            costs = [
+                self.train(
+                    self.work / "threads", f"model={model}", epochs, "index.build=false", f"trainer.threads={n}"
+                )[1]
+                for n in (2, 1)
+            ]
+            self.report(f"Second thread, `model={model}`", *costs)
+
+    def time_quality(self):
+        """Our time is that of training and indexing, since answers need both."""
+        if self.language != "en" or not self.gold:
+            return
+        vectors, seconds = peers.kept_gensim(self.run.store, self.work, sg=1)
+        best = np.max(
+            [compare.rated_and_probes(finder, self.gold) for finder in compare.averaged(self.run, vectors).values()], 0
+        )
+        for epochs in (1, 2, 4, 8):
+            run, cost = self.train(self.work / "early", f"trainer.epochs={epochs}")
+            if np.all((ours := compare.rated_and_probes(run.finder(None), self.gold, cross_validate=True)) >= best):
+                break
+        note = f"{epochs} epochs: {ours.round(2)} against {best.round(2)}; indexing adds {run.metrics['index_seconds']:.0f} s"
+        self.report("Training to skip-gram's scores", cost, Cost(seconds), note)
+
+    def time_nearest(self):
+        run, inventory = self.run, self.run.inventory
+        texts = [inventory.text(template) for template in self.random.integers(len(inventory), size=10_000).tolist()]
+        cold = median_of(5, lambda: process([*OURS, "nearest", run.path, texts[0]]))
+        self.report("Cold `nearest`", cold, median_of(5, lambda: process([sys.executable, "-c", "import gensim"])))
+        lines, vectors = "\n".join(texts).encode(), peers.keyed_inventory(inventory)
+        vectors.save(str(saved := self.work / "inventory.kv"))
+        ours = process([*OURS, "nearest", run.path, "-", "--json"], lines)
+        self.report(
+            "Batch `nearest`, process", ours, process([*PEER, saved], lines), f"{len(texts) / ours.seconds:,.0f}/s"
+        )
+        ours = call(lambda: list(run.nearest_batch(texts[:3000])))
+        self.report(
+            "Batch `nearest`, Python",
+            ours,
+            call(lambda: list(map(vectors.most_similar, texts[:3000]))),
+            f"{3000 / ours.seconds:,.0f}/s",
+        )
+
+    def places(self, count):
+        """Random content words with two plain words on each side."""
+        store = self.run.store
+        places = self.random.integers(3, len(store.tokens) - 3, 40 * count)
+        kinds = store.form_kind[store.tokens[places[:, None] + np.arange(-2, 3)]]
+        return places[(kinds >= Kind.FUNCTION).all(1) & (kinds[:, 2] >= Kind.WORD)][:count].tolist()
+
+    def time_search(self):
+        run, space = self.run, " " * (self.language == "en")
+        sides = [(run.store.text(place - 1, place), run.store.text(place + 1, place + 3)) for place in self.places(30)]
+        patterns = [f"{left}{space}*{space}{right}" for left, right in sides]
+        list(map(run.search, patterns))
+        ours = call(lambda: list(map(run.search, patterns)))
+        filler = " [^ ]+ " if space else ".{1,4}"
+        commands = [["grep", "-iE", "--", f"{left}{filler}{right}", self.plain_text] for left, right in sides]
+        self.report(
+            "`search`, warm, 30 patterns",
+            ours,
+            Cost(sum(process(command, allowed=(0, 1)).seconds for command in commands)),
+        )
+
+    def time_substitute(self):
+        run, queries = self.run, []
+        for place in self.places(3000):
+            sentence, word = run.store.sentence(place), run.store.text(place, place + 1)
+            queries.append(WordQuery(sentence, None, sentence.index(word), sentence.index(word) + len(word)))
+        fill = peers.fill_mask(RECOMMENDED_MASKED_MODEL[self.language])
+        fill(queries[:8])
+        peer = Cost(call(lambda: fill(queries[:200])).seconds * len(queries) / 200)  # its loading is left out
+        lines = "\n".join(json.dumps(query._asdict()) for query in queries).encode()
+        costs = {
+            "process": process([*OURS, "substitute", run.path, "-", "--json"], lines),
+            "Python": call(lambda: list(run.substitute_batch(queries))),
+        }
+        for interface, ours in costs.items():
+            self.report(f"Batch `substitute`, {interface}", ours, peer, f"{len(queries) / ours.seconds:,.0f}/s")
+
+    def time_rest(self):
+        """These have no peer."""
+        run, inventory = self.run, self.run.inventory
+        texts = [inventory.text(template) for template in self.random.integers(len(inventory), size=(10_000,)).tolist()]
+        batches = {
+            "similarity": [f"{first}\t{second}" for first, second in zip(texts, texts[::-1], strict=True)],
+            "paraphrase": [
+                inventory.example(template) for template in self.random.integers(len(inventory), size=300).tolist()
+            ],
+        }
+        for command, lines in batches.items():
+            cost = process([*OURS, command, run.path, "-", "--json"], "\n".join(lines).encode())
+            print_row(
+                f"Batch `{command}`, process",
+                self.name,
+                f"{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB",
+                "",
+                "",
+                f"{len(lines) / cost.seconds:,.0f}/s",
+            )
+
+
+def main():
+    paths = ["prepare", "index", "cbow", "threads", "quality", "nearest", "search", "substitute", "rest"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    for language in ("en", "zh"):
+        parser.add_argument(f"--{language}", nargs=2, metavar=("SMALL", "LARGE"), default=[])
+    parser.add_argument("--gold", type=Path, help="the folder of labelled templates, for `quality`")
+    parser.add_argument("--only", nargs="+", choices=paths, default=paths)
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    use_cache(arguments.work / "cache")
+    inputs = [
+        Input(f"{language} {size}", language, pattern, arguments.work, arguments.gold if size == "large" else None)
+        for language in ("en", "zh")
+        for size, pattern in zip(("small", "large"), getattr(arguments, language), strict=False)
+    ]
+    print_header("Path", "Input", "Ours", "Peer", "Times faster", "Note")
+    for path in arguments.only:
+        for given in inputs:
+            getattr(given, f"time_{path}")()
+
+
+if __name__ == "__main__":
+    main()
