@@ -90,6 +90,14 @@ def test_a_batch_keeps_its_order_and_goes_on_after_errors(run, cli):
     assert cli("nearest", run.path, "blorped").returncode == 1
 
 
+def test_a_long_batch_shared_among_workers_keeps_its_order(run, cli):
+    queries = [query for number in range(200) for query in ("bought", f"blorp{number}", "founded")]
+    found = objects(cli("nearest", run.path, "-", "--json", stdin="\n".join(queries).encode()))
+    assert [row["query"] for row in found] == queries
+    assert [row["results"][0]["text"] for row in found[2::3]] == ["established"] * 200
+    assert all(row["query"] in row["error"] for row in found[1::3])
+
+
 def test_batches_of_pairs_and_of_words(run, cli):
     first, second = objects(cli("similarity", run.path, "-", "--json", stdin=b"acquired\tbought\nacquired\n"))
     assert first == {

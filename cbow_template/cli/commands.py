@@ -15,6 +15,7 @@ from ..run import Run
 from ..run_folder import RunFolder, locked
 from . import tables
 from .lines import batches_of_lines
+from .workers import answer_batches
 
 
 class Query(NamedTuple):
@@ -96,20 +97,29 @@ def _answer(query: Query, arguments: Namespace) -> None:
     is_batch = arguments.text == "-"
     if "second" in arguments and is_batch != (arguments.second is None):
         raise CbowError(f"{arguments.command} takes two texts, or - alone to read standard input.")
-    batches = ([attempt(query.read, line) for line in lines] for lines in batches_of_lines(sys.stdin.buffer))
-    for batch in batches if is_batch else [[query.given]]:
-        for asked, answer in zip(batch, query.answer(batch), strict=True):
-            fields = {} if isinstance(asked, CbowError) else query.echo(asked)
-            if arguments.json:
-                key = "error" if isinstance(answer, CbowError) else "score" if isinstance(answer, float) else "results"
-                print(_to_json({**fields, key: str(answer) if key == "error" else answer}))
-            elif is_batch:
-                print(tables.plain(" | ".join(fields.values())), tables.answer(answer, arguments.command), "", sep="\n")
-            elif not isinstance(answer, CbowError):
-                print(tables.answer(answer, arguments.command))
-            if isinstance(answer, CbowError) and not is_batch:
-                raise answer
-        sys.stdout.flush()
+
+    def shown(asked: Any, answer: Any) -> str:
+        fields = {} if isinstance(asked, CbowError) else query.echo(asked)
+        if arguments.json:
+            key = "error" if isinstance(answer, CbowError) else "score" if isinstance(answer, float) else "results"
+            return _to_json({**fields, key: str(answer) if key == "error" else answer}) + "\n"
+        table = tables.answer(answer, arguments.command)
+        return f"{tables.plain(' | '.join(fields.values()))}\n{table}\n\n" if is_batch else f"{table}\n"
+
+    def answer_lines(lines: list[str | CbowError]) -> str:
+        batch = [attempt(query.read, line) for line in lines]
+        return "".join(map(shown, batch, query.answer(batch)))
+
+    if is_batch:
+        may_fork = not getattr(arguments, "encoder", None)  # torch has threads of its own
+        for text in answer_batches(answer_lines, batches_of_lines(sys.stdin.buffer), may_fork):
+            print(text, end="", flush=True)
+        return
+    (answer,) = query.answer([query.given])
+    if arguments.json or not isinstance(answer, CbowError):
+        print(shown(query.given, answer), end="", flush=True)
+    if isinstance(answer, CbowError):
+        raise answer
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=vars, check_circular=False).encode

@@ -16,7 +16,7 @@ def batches_of_lines(stream: Any) -> Iterator[list[str | CbowError]]:
     decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")("surrogateescape"), translate=False)
     held, number, is_open = "", 0, True
     while is_open:
-        is_open = bool(data := stream.read1(1 << 16))
+        is_open = bool(data := stream.read1(1 << 20))
         text = held + decoder.decode(data, final=not is_open) + "\n" * (not is_open)
         *lines, held = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         held = held[: MAX_LINE_CHARACTERS + 1]
