@@ -24,6 +24,8 @@ ANSWER_PENALTY = 0.15  # thirty probes say less than thousands of pairs
 # Active against passive is a rule of grammar. The labelled pairs keep their slots in order, so cannot teach it.
 # The probes accept any answer that holds a phrase, so cannot teach that fragments and extra words read badly.
 FIXED = {"other_voice": -6.0, "fragment": -1.0, "extra_words": -0.3}
+# Nearly every probe has one content word and no negation, so they cannot teach how these spoil longer answers.
+ANSWER_EXTRAS = {"loose_word": -3.0, "negated": -4.0}
 GROUPS = {
     "the template's own vector": ["model"],
     "the words' vectors": ["words", "meaning", "aligned_least", "aligned_most", "head", "same_head"],
@@ -41,6 +43,7 @@ GROUPS = {
     "words listed with an antonym": ["opposed"],
     "coordination in one sentence": ["coordinated"],
     "prepositions and negation": ["same_preposition", "preposition", "one_preposition", "negated"],
+    "a differing word that is no synonym": ["loose_word"],
     "slot fillers": ["x_fillers", "y_fillers", "trust"],
     "shared entity pairs": ["shared_pairs"],
     "voice": ["other_voice"],
@@ -111,11 +114,12 @@ class Problem:
 
         found = minimise(pair_loss, len(self.names) + 2)
         pairs = found[2:] * is_free + fixed
+        answers = pairs + torch.tensor([ANSWER_EXTRAS.get(name, 0.0) for name in self.names]) * is_free
         probes = torch.tensor(np.arange(len(self.exists)) % FOLDS != held_out) & self.is_right.any(1)
         spread = self.candidates[self.exists].std(0).clamp(min=0.05)
 
         def ranked(change):
-            return (self.candidates @ (pairs + change * is_free / spread)).masked_fill(~self.exists, -1e4)[probes]
+            return (self.candidates @ (answers + change * is_free / spread)).masked_fill(~self.exists, -1e4)[probes]
 
         def answer_loss(change):
             right = ranked(change).masked_fill(~self.is_right[probes], -1e4)
@@ -133,7 +137,7 @@ class Problem:
             }
             for part, weights, bias in [
                 ("pairs", pairs, found[0].item()),
-                ("answers", pairs + change * is_free / spread, answer_bias),
+                ("answers", answers + change * is_free / spread, answer_bias),
             ]
         }
 

@@ -12,9 +12,10 @@ import numpy as np
 from .errors import CbowError
 from .storage import Array, replacing
 from .templates.finder import Finder, Template
+from .templates.inventory import Inventory
 from .text import english
 
-THRESHOLD = 0.8
+THRESHOLD = 0.95
 _ANSWERS_PER_TEMPLATE = 5
 _MIN_COUNT = 5  # rarer templates are mostly fragments, and nobody searches for them
 
@@ -45,29 +46,45 @@ def write_paraphrases(path: Path, format: str, finder: Finder, threshold: float 
         raise CbowError(f"The format {format} is not one of: word2vec, solr, jsonl.")
     if threshold is not None and not -1 <= threshold <= 1:
         raise CbowError(f"The threshold {threshold} must be a score, between -1 and 1.")
-    written = 0
     with _output(path) as stream:
-        for text, count, answers in _confident(finder, THRESHOLD if threshold is None else threshold):
-            if format == "solr":
-                line = solr_rule(text, [answer.text for answer in answers if not answer.swapped])
-            else:
-                line = json.dumps(
-                    {"template": text, "count": count, "results": list(map(vars, answers))}, ensure_ascii=False
-                )
-            if line:
-                stream.write(f"{line}\n".encode())
-                written += 1
-    return written
+        found = _confident(finder, THRESHOLD if threshold is None else threshold)
+        if format == "solr":
+            lines = list(filter(None, _mutual_rules(found, finder.inventory)))
+        else:
+            rows = (
+                {
+                    "template": finder.inventory.text(template),
+                    "count": int(finder.inventory.count[template]),
+                    "results": answers,
+                }
+                for template, answers in found.items()
+            )
+            lines = [json.dumps(row, ensure_ascii=False, default=vars) for row in rows]
+        stream.write("".join(f"{line}\n" for line in lines).encode())
+    return len(lines)
 
 
-def _confident(finder: Finder, threshold: float) -> Iterator[tuple[str, int, list[Template]]]:
+def _confident(finder: Finder, threshold: float) -> dict[int, list[Template]]:
     inventory = finder.inventory
     is_common = inventory.count >= min(_MIN_COUNT, np.median(inventory.count) + 1)
     chosen = np.flatnonzero(inventory.is_finite & is_common).tolist()
     shapes = [inventory.parse(inventory.text(template)) for template in chosen]
-    for template, answers in zip(chosen, finder.nearest(shapes, _ANSWERS_PER_TEMPLATE), strict=True):
-        if kept := [answer for answer in answers if answer.score >= threshold]:
-            yield inventory.text(template), int(inventory.count[template]), kept
+    kept = (
+        [answer for answer in answers if answer.score >= threshold]
+        for answers in finder.nearest(shapes, _ANSWERS_PER_TEMPLATE)
+    )
+    return {template: answers for template, answers in zip(chosen, kept, strict=True) if answers}
+
+
+def _mutual_rules(found: dict[int, list[Template]], inventory: Inventory) -> Iterator[str]:
+    """A search engine applies a rule blindly, so each side must be a confident answer for the other."""
+    number = {inventory.text(template, is_present): template for template in found for is_present in (False, True)}
+    straight = {
+        template: {number.get(a.text): a.text for a in answers if not a.swapped} for template, answers in found.items()
+    }
+    for template, others in straight.items():
+        mutual = [text for other, text in others.items() if other is not None and template in straight[other]]
+        yield solr_rule(inventory.text(template), mutual)
 
 
 def solr_rule(text: str, synonyms: list[str]) -> str:

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from ..lexicon.lexicon import Lexicon
 from ..lexicon.thesaurus import Relation
 from ..sparse import look_up, pair_keys
 from ..storage import Array
@@ -39,6 +40,8 @@ def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, ch
     features |= {"aligned_least": np.minimum(*covered), "aligned_most": np.maximum(*covered)}
     features |= {"head": closeness[..., 0, 0], "same_head": theirs[..., 0] == ours[:, :1]}
 
+    features["loose_word"] = _loose_word(lexicon, ours, theirs)
+
     heads = (
         np.maximum.reduce(
             [
@@ -60,6 +63,27 @@ def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, ch
     features["preposition"] = _cosines(lexicon.word_vectors[our_preposition], lexicon.word_vectors[their_preposition])
     features["one_preposition"] = (our_preposition[:, None] > 0) != (their_preposition > 0)
     return features
+
+
+def _loose_word(lexicon: Lexicon, ours: Array, theirs: Array) -> Array:
+    """Longer templates look alike even if one word is only a sibling: "finished fifth in", "finished ninth in".
+
+    For those, this is how far the least supported word on either side is from having a synonym on the other.
+    """
+    first, second = np.broadcast_arrays(ours[:, None, None], theirs[..., None])
+    is_long = (ours[:, None, 1] > 0) | (theirs[..., 1] > 0)
+    support = (first == second).astype(np.float32)
+    asked = (first > 0) & (second > 0) & (first != second) & is_long[..., None, None]
+    relations = lexicon.relations(first[asked], second[asked])
+    support[asked] = (
+        np.maximum(relations[:, Relation.SYNONYM], relations[:, Relation.DERIVED])
+        + relations[:, Relation.LISTED] ** 4 / 3
+    )
+    least = np.minimum(
+        np.where(ours[:, None] > 0, support.max(2), 1).min(2), np.where(theirs > 0, support.max(3), 1).min(2)
+    )
+    is_alike = ((first == second) & (first > 0)).any((2, 3)) | ((ours[:, None, 1] > 0) & (theirs[..., 1] > 0))
+    return np.maximum(1 - least / 0.7, 0) * is_alike
 
 
 def slot_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features]:
