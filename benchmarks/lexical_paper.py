@@ -26,7 +26,7 @@ MIN_NEIGHBOUR_COUNT = 50
 
 
 def candidates(run, sets, config):
-    items = [item._replace(labels=None) for item in sets[0].items]
+    items = [item._replace(labels=None, votes=item.right) for item in sets[0].items]
     default, paper = (
         job.examine(Examiner(run.evidence, flag), [sets[0]._replace(items=items)], config) for flag in (False, True)
     )

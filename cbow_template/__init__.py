@@ -5,9 +5,10 @@ from typing import Any
 
 from .config import Config
 from .errors import CbowError
+from .lexical.target import WordQuery
 from .run import Run
 
-__all__ = ["CbowError", "Config", "Run", "load", "train"]
+__all__ = ["CbowError", "Config", "Run", "WordQuery", "load", "train"]
 
 
 def load(path: str | PathLike[str]) -> Run:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from .config import Config
 from .errors import CbowError
 from .indexing import build_indexes
+from .lexical.dictionary import read_dictionary
 from .run import Run
 from .storage import write_json
 from .training.board import Board
@@ -26,11 +27,13 @@ def train_and_index(config: Config) -> Run | None:
 
 
 def _train_and_index(config: Config) -> Run | None:
+    if config.index.dictionary is not None:  # a bad one should not wait until training is over
+        next(read_dictionary(config.corpus.language, config.index.dictionary))
     with trained(config) as result:
         if result is None:
             return None
         folder, board, metrics, threads = result
-        if config.index.build:
+        if folder.config.index.build:
             metrics["index_seconds"] = build_indexes(folder, threads)
             with suppress(CbowError):  # a corpus with no templates still has words, and queries say the rest
                 _show(Run(folder.path), board)

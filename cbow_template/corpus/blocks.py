@@ -28,8 +28,10 @@ def encode_english(text: str) -> Block:
     chunks = split.values.dictionary_encode()
     _check_length(chunks.dictionary)
     is_plain = pc.ascii_is_alpha(chunks.dictionary).to_numpy(zero_copy_only=False)
-    plain = pc.binary_join_element_wise(" ", chunks.dictionary.filter(is_plain), "")
-    rest = normalise("".join(f" {chunk}\n" for chunk in chunks.dictionary.filter(~is_plain).to_pylist()))
+    spaced = pc.binary_join_element_wise(" ", chunks.dictionary, "")
+    plain, others = spaced.filter(is_plain), spaced.filter(~is_plain)
+    rest = normalise(pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "\n")[0].as_py())
+    rest += "\n" * bool(len(others))
     pieces = pa.array(english.TOKEN.findall(rest), pa.string())
     is_end = pc.equal(pieces, "\n").to_numpy(zero_copy_only=False)
     forms = pa.concat_arrays([pa.array([""]), plain, pieces.filter(~is_end)]).dictionary_encode()
@@ -65,8 +67,8 @@ def encode_chinese(text: str) -> Block:
 
 def describe_english(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
     """The surface, the word and the kind of each form."""
-    surfaces = [form.lstrip() for form in forms]
-    words = [surface.lower() for surface in surfaces]
+    surfaces = list(map(str.lstrip, forms))
+    words = list(map(str.lower, surfaces))
     return forms, words, list(map(english.kind_of, surfaces, words))
 
 

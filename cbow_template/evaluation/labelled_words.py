@@ -25,6 +25,11 @@ class Item(NamedTuple):
     votes: dict[str, float]  # the right substitutes
     labels: dict[str, int] | None = None  # 1 right, -1 wrong, 0 disputed. If None, all without votes are wrong.
 
+    @property
+    def right(self) -> dict[str, float]:
+        """The votes of the substitutes that are not disputed."""
+        return {word: votes for word, votes in self.votes.items() if not self.labels or self.labels[word] > 0}
+
 
 class WordSet(NamedTuple):
     name: str

@@ -45,6 +45,10 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
         raise CbowError(
             f"The gold data is in another language than this run, which has corpus.language={run.store.language}."
         )
+    if for_words and not any(isinstance(data, WordSet) for data in suited):
+        raise CbowError(
+            f"{for_words} is a masked language model, and gold= names no labelled substitutes to use it on."
+        )
     scores = []
     for data in [*_own_probes(run), *suited]:
         if isinstance(data, Gold):

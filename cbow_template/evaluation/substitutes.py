@@ -74,7 +74,7 @@ def validation_sample(is_positive: Array) -> Array:
 
 def score_words(words: WordSet, predictions: Sequence[Prediction]) -> list[Score]:
     name, pairs = words.name, list(zip(words.items, predictions, strict=True))
-    right = [{w: n for w, n in item.votes.items() if not item.labels or item.labels[w] > 0} for item in words.items]
+    right = [item.right for item in words.items]
     guesses = [list(found.generated)[:GUESSES] for votes, found in zip(right, predictions, strict=True) if votes]
     right = list(filter(None, right))
     scores = []

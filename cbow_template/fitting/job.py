@@ -111,8 +111,8 @@ def score_folds(sets: list[WordSet], examples: list[Example], heads: list[Head])
     scores = []
     for words in sets:
         predictions = [found.get(id(item), NO_PREDICTION) for item in words.items]
-        # Fitting ranks no pooled candidates, so GAP is known only where the file lists them.
-        scores += [
-            score for score in score_words(words, predictions) if score.measure != "GAP" or words.items[0].labels
-        ]
+        # Fitting ranks no pooled candidates, and shows an encoder only the listed ones if a file lists any.
+        is_listed, has_encoder = words.items[0].labels is not None, "first_margin" in examples[0].table.names
+        unknown = ["P@1", "best", "oot"] * has_encoder if is_listed else ["GAP"]
+        scores += [score for score in score_words(words, predictions) if score.measure not in unknown]
     return scores

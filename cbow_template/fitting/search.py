@@ -33,7 +33,8 @@ def _labelled_rows(example: Example) -> tuple[Array, Array, Array]:
         rows = np.flatnonzero(table.is_generated)
         gains = np.array(credits([table.lemmas[row] for row in rows], item.votes))
         return rows, np.where(gains > 0, 1, -1), gains
-    gains = np.array([item.votes.get(word, 0) * (label > 0) for word, label in item.labels.items()])
+    right = item.right
+    gains = np.array([right.get(word, 0.0) for word in item.labels])
     return table.given, np.array(list(item.labels.values())), gains / max(gains.sum(), 1)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import CbowError
 from .files import MAX_ROW_CHARACTERS, numbered_lines, read_pieces, split_lines
+from .tokens import normalise
 
 _DELIMITERS = "\t,;"
 _LINES_ABOVE_HEADER = 20
@@ -79,7 +80,7 @@ def read_table(path: Path, columns: tuple[str, ...], optional: Sequence[str] = (
     header_line, delimiter, names = header
     rows = []
     for number, cells in read_rows(_utf8_lines(path), path, header_line, delimiter, len(names)):
-        row = dict(zip(names, cells, strict=True))
+        row = dict(zip(names, (normalise(cell).replace("\u00a0", " ") for cell in cells), strict=True))
         if empty := [column for column in columns if not row[column].strip()]:
             raise CbowError(f"{path}, line {number}: the column {empty[0]} is empty.")
         rows.append((number, [row.get(column, "").strip() for column in (*columns, *optional)]))

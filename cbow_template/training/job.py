@@ -116,7 +116,9 @@ def _resumed_config(given: Config, saved: Config) -> Config:
     """Settings left at their defaults are the saved run's. Others must agree with it."""
     resumed, defaults = copy.deepcopy(given), Config()
     sections = [
-        f"{name}.{field.name}" for name in ("corpus", "model", "trainer") for field in fields(getattr(given, name))
+        f"{name}.{field.name}"
+        for name in ("corpus", "model", "trainer", "index")
+        for field in fields(getattr(given, name))
     ]
     for key in ["seed", *sections]:
         section, _, name = key.rpartition(".")
@@ -125,7 +127,7 @@ def _resumed_config(given: Config, saved: Config) -> Config:
             continue
         if new == setting(defaults, key):
             setattr(getattr(resumed, section) if section else resumed, name, old)
-        elif section != "corpus":  # the corpus is compared by its content
+        elif section not in ("corpus", "index"):  # the corpus is compared by its content, and indexes are made again
             raise CbowError(f"Cannot resume with {key}={new}: the run was started with {old}.")
     return resumed
 
