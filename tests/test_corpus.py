@@ -137,7 +137,7 @@ fragments = st.sampled_from(
 
 @given(st.lists(fragments, max_size=30).map("".join))
 def test_queries_are_tokenised_as_the_corpus_is(text):
-    ids, forms = blocks.encode_english(text)
+    ids, forms = blocks.encode_english(text.encode())
     tokens = english.tokenise(text)
     assert [token.word for token in tokens] == [forms[form].as_py().strip().lower() for form in ids if form]
     assert all(a.start < a.end <= b.start for a, b in zip(tokens, tokens[1:], strict=False))

@@ -204,9 +204,9 @@ def torchrun(python, small_text, folder, epochs, **options):
 
 
 def test_two_ranks_end_near_one_process(train, python, small_text, tmp_path):
-    done = torchrun(python, small_text, tmp_path / "two", 15)
+    done = torchrun(python, small_text, tmp_path / "two", 40)
     assert done.returncode == 0, done.stderr
-    two, one = cbow_template.load(tmp_path / "two").metrics, train(**{"trainer.epochs": 15}).metrics
+    two, one = cbow_template.load(tmp_path / "two").metrics, train(**{"trainer.epochs": 40}).metrics
     assert (two["ranks"], two["examples"]) == (2, one["examples"])
     assert two["heldout_loss"] == pytest.approx(one["heldout_loss"], rel=0.01)
     assert len(list((tmp_path / "two").glob("events.*"))) == 1

@@ -18,26 +18,33 @@ from ..text.tokens import Kind, normalise
 
 MAX_TOKEN_CHARACTERS = 100_000
 
+_WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"  # splitting on ASCII alone is quicker
+
 Block = tuple[Array, pa.Array]
 
 
-def encode_english(text: str) -> Block:
+def encode_english(text: bytes) -> Block:
     """Split on white space in Arrow, then run the tokeniser over each distinct chunk only once."""
-    lines = pc.split_pattern(pa.array([text.encode(errors="replace")]).cast(pa.string()), "\n").values
-    split = pc.utf8_split_whitespace(lines)
+    lines = pc.split_pattern(pa.array([text]).cast(pa.string()), "\n").values
+    split = pc.ascii_split_whitespace(lines)
     chunks = split.values.dictionary_encode()
     _check_length(chunks.dictionary)
     is_plain = pc.ascii_is_alpha(chunks.dictionary).to_numpy(zero_copy_only=False)
     spaced = pc.binary_join_element_wise(" ", chunks.dictionary, "")
     plain, others = spaced.filter(is_plain), spaced.filter(~is_plain)
-    rest = normalise(pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "\n")[0].as_py())
-    rest += "\n" * bool(len(others))
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "")
+    rest = normalise(pc.replace_substring_regex(joined, _WIDE_SPACE, "\t")[0].as_py())
+    # Each chunk's first piece starts with a space. That is all of the piece if the chunk holds no token.
     pieces = pa.array(english.TOKEN.findall(rest), pa.string())
-    is_end = pc.equal(pieces, "\n").to_numpy(zero_copy_only=False)
-    forms = pa.concat_arrays([pa.array([""]), plain, pieces.filter(~is_end)]).dictionary_encode()
+    is_first, is_token = (
+        test.to_numpy(zero_copy_only=False) for test in (pc.starts_with(pieces, " "), pc.not_equal(pieces, " "))
+    )
+    forms = pa.concat_arrays(
+        [pa.array([""]), plain, pc.replace_substring(pieces.filter(is_token), "\t", " ")]
+    ).dictionary_encode()
 
     # Chunk i is made of pieces spans[i, 0] to spans[i, 1].
-    ends = np.r_[np.arange(len(plain) + 1), len(plain) + np.cumsum(~is_end)[is_end]] + 1
+    ends = np.r_[np.arange(len(plain)) + 1, len(plain) + 1 + (np.cumsum(is_token) - is_token)[is_first], len(forms)]
     spans = np.empty((len(is_plain), 2), np.int32)
     spans[np.argsort(~is_plain, kind="stable")] = np.c_[ends[:-1], ends[1:]]
     ids = _expand(chunks.indices.to_numpy(), split.offsets.to_numpy(), spans, forms.indices.to_numpy())
@@ -45,11 +52,11 @@ def encode_english(text: str) -> Block:
     return _end_sentences(ids, marks), forms.dictionary
 
 
-def encode_chinese(text: str) -> Block:
+def encode_chinese(text: bytes) -> Block:
     from ..text import chinese
 
     found = [""]
-    for line in normalise(text.encode(errors="replace").decode()).split("\n"):
+    for line in normalise(text.decode()).split("\n"):
         space = ""
         for surface, tag in chinese.tag_line(line):
             if surface.isspace():
@@ -80,7 +87,7 @@ def describe_chinese(forms: list[str]) -> tuple[list[str], list[str], list[Kind]
     return list(surfaces), words, list(map(chinese.kind_of, words, tags))
 
 
-ENCODERS: dict[str, Callable[[str], Block]] = {"en": encode_english, "zh": encode_chinese}
+ENCODERS: dict[str, Callable[[bytes], Block]] = {"en": encode_english, "zh": encode_chinese}
 DESCRIBERS = {"en": describe_english, "zh": describe_chinese}
 
 

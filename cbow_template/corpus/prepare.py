@@ -44,22 +44,22 @@ def prepare(config: CorpusConfig, threads: int) -> Store:
     return Store(home / "store")
 
 
-def _read_blocks(config: CorpusConfig, paths: list[Path]) -> Iterator[tuple[str, str]]:
-    """Large blocks of text, each with the names of its sources."""
-    held: list[str] = []
+def _read_blocks(config: CorpusConfig, paths: list[Path]) -> Iterator[tuple[str, bytes]]:
+    """Large blocks of UTF-8, each with the names of its sources."""
+    held: list[bytes] = []
     names: dict[str, None] = {}
     size = 0
     with tqdm(desc="Reading", unit="char", unit_scale=True, delay=1) as progress:
         for name, texts in sources.read_sources(config, paths):
             for text in _checked_language(texts, name, config.language):
-                held.append(text)
+                held.append(text.encode(errors="replace"))
                 names[name] = None
                 size += len(text)
                 if size >= _BLOCK_CHARACTERS[config.language]:
-                    yield _span_of(list(names)), "\n".join(held)
+                    yield _span_of(list(names)), b"\n".join(held)
                     progress.update(size)
                     held, names, size = [], {}, 0
-        yield _span_of(list(names)), "\n".join(held)
+        yield _span_of(list(names)), b"\n".join(held)
 
 
 def _span_of(names: list[str]) -> str:
@@ -80,11 +80,11 @@ def _checked_language(texts: Iterator[str], name: str, language: str) -> Iterato
     return chain(opening, texts)
 
 
-def _write_store(blocks: Iterator[tuple[str, str]], language: str, counts: Counter, out: FolderWriter) -> None:
+def _write_store(blocks: Iterator[tuple[str, bytes]], language: str, counts: Counter, out: FolderWriter) -> None:
     """Write each block's own ids, number the forms of all blocks together, then renumber in place."""
     sizes: list[tuple[int, int]] = []  # tokens and forms of each block
 
-    def encode(block: tuple[str, str]) -> tuple[Block, Array]:
+    def encode(block: tuple[str, bytes]) -> tuple[Block, Array]:
         try:
             ids, forms = ENCODERS[language](block[1])
         except CbowError as error:

@@ -41,14 +41,14 @@ _LETTER = r"[\w\u0300-\u036f]"
 _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 # A token keeps the space before it, so that the text can be put together again.
 TOKEN = re.compile(
-    rf"""[ ]?(?:
+    rf"""[ \t]?(?:
         [A-Za-z][a-z]+(?=[,\s]|$)(?!\S\S)                      # most words, quickly
       | (?:[A-Za-z]\.){{2,}} | (?:{_ABBREVIATIONS})\. | [A-HJ-Z]\.(?!\S)   # U.S., Dr., J.
       | \d+(?:[.,:]\d+)+                                       # 3.1, 1,000
       | {_CLITIC} | [A-Za-z]{{2,6}}(?=(?i:n't))                # did n't
       | {_LETTER}+(?:(?:[-&]|(?!{_CLITIC})'){_LETTER}+)*       # co-wrote, AT&T, O'Neill
       | \S
-    ) | \n""",
+    ) | [ ]""",
     re.VERBOSE,
 )
 SENTENCE_ENDS = (".", "!", "?")

@@ -18,7 +18,7 @@ from .trainer import Trainer
 
 _BATCHES_PER_THREAD = 64  # in a round: a few seconds of work
 _MIN_ROUNDS = 50
-_MIN_BATCHES_PER_THREAD = 4
+_MIN_BATCHES_PER_THREAD = 4  # so that threads seldom wait for each other
 _HELDOUT_POINTS = 20
 _DIVERGED = 3  # times the loss of an untrained model
 
@@ -45,7 +45,9 @@ def run_epochs(trainer: Trainer, run: RunFolder, ranks: Ranks, board: Board | No
     schedule, progress = trainer.schedule, run.progress
     workers = ranks.from_first(trainer.threads) * ranks.count
     per_worker = schedule.total // (schedule.batch_passages * _MIN_ROUNDS * workers)
-    round_batches = workers * min(max(per_worker, _MIN_BATCHES_PER_THREAD), _BATCHES_PER_THREAD)
+    round_batches = workers * min(
+        max(per_worker, _MIN_BATCHES_PER_THREAD if workers > ranks.count else 1), _BATCHES_PER_THREAD
+    )
     saved_at = time.monotonic()
 
     def tokens(passages: int) -> int:
