@@ -86,7 +86,7 @@ class Input:
             settings = ["model=cbow", f"model.dim={dim}", f"trainer.epochs={epochs}", "index.build=false"]
             run, ours = self.train(self.work / "cbow", *settings, "trainer.threads=2")
             others = {"gensim": peers.gensim_hierarchical, "fastText": peers.fasttext_hierarchical}
-            for name in list(others)[: 2 if dim == 128 and self.language == "en" else 1]:
+            for name in list(others)[: 2 if dim == 128 and self.name == "en large" else 1]:
                 words, vectors, seconds = others[name](store, self.work, dim, epochs)
                 note = f"analogies {accuracy(*run.word_vectors())} against {accuracy(words, vectors)}"
                 self.report(f"`model=cbow`, {dim}, against {name}", ours, Cost(seconds), note * (self.language == "en"))
@@ -103,7 +103,6 @@ class Input:
             self.report(f"Second thread, `model={model}`", *costs)
 
     def time_quality(self):
-        """Our time is that of training and indexing, since answers need both."""
         if self.language != "en" or not self.gold:
             return
         vectors, seconds = peers.kept_gensim(self.run.store, self.work, sg=1)
@@ -114,7 +113,8 @@ class Input:
             run, cost = self.train(self.work / "early", f"trainer.epochs={epochs}")
             if np.all((ours := compare.rated_and_probes(run.finder(None), self.gold, cross_validate=True)) >= best):
                 break
-        note = f"{epochs} epochs: {ours.round(2)} against {best.round(2)}; indexing adds {run.metrics['index_seconds']:.0f} s"
+        note = f"{epochs} epochs: {ours.round(2)} against {best.round(2)}"
+        note += f"; indexing adds {run.metrics['index_seconds']:.0f} s"
         self.report("Training to skip-gram's scores", cost, Cost(seconds), note)
 
     def time_nearest(self):

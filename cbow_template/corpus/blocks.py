@@ -18,7 +18,8 @@ from ..text.tokens import Kind, normalise
 
 MAX_TOKEN_CHARACTERS = 100_000
 
-_WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"  # splitting on ASCII alone is quicker
+# Splitting on ASCII spaces alone is quicker, so the others are left to the tokeniser, as tabs.
+_WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 
 Block = tuple[Array, pa.Array]
 

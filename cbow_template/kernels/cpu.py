@@ -17,8 +17,8 @@ from .simd import LANES, dot, filled, load, maximum, prefetch, product, store, w
 
 # Every example writes the top of the tree. Shared, those cache lines would do nothing but travel between
 # cores, so each thread trains a copy of the first rows and merges it now and then.
-_PRIVATE_ROWS = 2048
-_EXAMPLES_PER_MERGE = 1 << 16
+_PRIVATE_ROWS = 512
+_EXAMPLES_PER_MERGE = 1 << 14
 _CACHED_ROWS = 128  # rows before this are not worth prefetching
 _ONE = (0,)  # the width of a row of one block
 
@@ -33,6 +33,10 @@ class CpuStep:
         self._headroom, self._threads = headroom, threads
         self._blocks = (0,) * (self._shared[0].shape[1] // LANES)
         self._local = threading.local()
+        if threads > 1:  # compile now, not while the other threads wait
+            none = np.zeros((2, 0, LANES), np.float32)
+            _copy_rows(none[0], none, self._blocks)
+            _merge_rows(none[0], none, none.ravel(), self._blocks)
 
     def __call__(self, examples: Examples, rate: float) -> Tensor:
         if self._threads == 1 or rate == 0:

@@ -6,6 +6,7 @@ A row's width is carried by the length of a tuple, so each width is compiled, an
 
 import operator
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -15,24 +16,35 @@ from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
 _FLOAT, _INT32 = ir.FloatType(), ir.IntType(32)
+_BLOCK = ir.VectorType(_FLOAT, LANES)
 _FLAGS = ("contract", "reassoc", "nsz")  # not "fast", which would hide a NaN
 
 
 class Row(types.Type):
-    def __init__(self, width: int) -> None:
-        self.width = width
-        super().__init__(f"Row({width})")
+    def __init__(self, blocks: int) -> None:
+        self.blocks = blocks
+        super().__init__(f"Row({blocks})")
 
 
 @register_model(Row)
 class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, row: Row) -> None:
-        super().__init__(manager, row, ir.VectorType(_FLOAT, row.width))
+        # Not one long vector: LLVM splits those badly unless their length is a power of two.
+        super().__init__(manager, row, ir.ArrayType(_BLOCK, row.blocks))
 
 
-def _pick(builder: Any, vector: Any, lanes: Any) -> Any:
-    mask = ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes))
-    return builder.shuffle_vector(vector, vector, mask)
+def _blocks(builder: Any, value: Any, count: int) -> list[Any]:
+    """A single float stands for a row filled with it."""
+    if isinstance(value.type, ir.ArrayType):
+        return list(cgutils.unpack_tuple(builder, value))
+    single = value if value.type == _FLOAT else builder.fptrunc(value, _FLOAT)
+    first = builder.insert_element(ir.Constant(_BLOCK, None), single, _INT32(0))
+    return [builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INT32, LANES), None))] * count
+
+
+def _pointers(builder: Any, address: Any, count: int) -> list[Any]:
+    starts = (builder.add(address, address.type(4 * LANES * block)) for block in range(count))
+    return [builder.inttoptr(start, _BLOCK.as_pointer()) for start in starts]
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -59,58 +71,51 @@ def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any
 
 
 def _row_of(_: Any, blocks: Any) -> Row:
-    return Row(LANES * blocks.count)
+    return Row(blocks.count)
 
 
 @_operation(_row_of)
 def load(builder: Any, row: Any, address: Any, _: Any) -> Any:
-    return builder.load(builder.inttoptr(address, row.as_pointer()), align=4)
+    return cgutils.pack_array(builder, [builder.load(at, align=4) for at in _pointers(builder, address, row.count)])
 
 
 @_operation(_row_of)
 def filled(builder: Any, row: Any, value: Any, _: Any) -> Any:
-    return _broadcast(builder, row, value)
+    return cgutils.pack_array(builder, _blocks(builder, value, row.count))
 
 
 @_operation(lambda *_: types.void)
-def store(builder: Any, _: Any, address: Any, value: Any) -> None:
-    builder.store(value, builder.inttoptr(address, value.type.as_pointer()), align=4)
+def store(builder: Any, _: Any, address: Any, row: Any) -> None:
+    for block, at in zip(cgutils.unpack_tuple(builder, row), _pointers(builder, address, row.type.count), strict=True):
+        builder.store(block, at, align=4)
 
 
 @_operation(lambda *_: types.void)
 def prefetch(builder: Any, _: Any, address: Any, blocks: Any) -> None:
-    for block in range(len(blocks.type)):
-        line = builder.inttoptr(builder.add(address, address.type(4 * LANES * block)), cgutils.voidptr_t)
+    for at in _pointers(builder, address, len(blocks.type)):
+        line = builder.bitcast(at, cgutils.voidptr_t)
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), line, _INT32(1), _INT32(3), _INT32(1))
 
 
 @_operation(lambda *_: types.float32)
 def dot(builder: Any, _: Any, first: Any, second: Any) -> Any:
-    total = None
-    for start in range(0, first.type.count, LANES):
-        lanes = range(start, start + LANES)
-        term = builder.fmul(_pick(builder, first, lanes), _pick(builder, second, lanes), flags=_FLAGS)
-        total = term if total is None else builder.fadd(total, term, flags=_FLAGS)
+    rows = (cgutils.unpack_tuple(builder, row) for row in (first, second))
+    total = reduce(partial(builder.fadd, flags=_FLAGS), map(partial(builder.fmul, flags=_FLAGS), *rows))
     return _call(builder, f"llvm.vector.reduce.fadd.v{LANES}f32", _FLOAT, _FLOAT(0), total)
 
 
 @_operation(lambda *_: types.float32)
 def product(builder: Any, _: Any, row: Any, __: Any) -> Any:
-    return _call(builder, f"llvm.vector.reduce.fmul.v{row.type.count}f32", _FLOAT, _FLOAT(1), row)
-
-
-def _broadcast(builder: Any, row: Any, value: Any) -> Any:
-    if value.type == row:
-        return value
-    single = value if value.type == _FLOAT else builder.fptrunc(value, _FLOAT)
-    return _pick(builder, builder.insert_element(ir.Constant(row, None), single, _INT32(0)), [0] * row.count)
+    total = reduce(partial(builder.fmul, flags=_FLAGS), cgutils.unpack_tuple(builder, row))
+    return _call(builder, f"llvm.vector.reduce.fmul.v{LANES}f32", _FLOAT, _FLOAT(1), total)
 
 
 def _elementwise(name: str, emit: Callable[[Any, Any, Any], Any]) -> Any:
     """Either argument may be a single float."""
 
     def broadcasting(builder: Any, row: Any, first: Any, second: Any) -> Any:
-        return emit(builder, _broadcast(builder, row, first), _broadcast(builder, row, second))
+        pairs = zip(_blocks(builder, first, row.count), _blocks(builder, second, row.count), strict=True)
+        return cgutils.pack_array(builder, [emit(builder, *pair) for pair in pairs])
 
     broadcasting.__name__ = name
     return _operation(lambda first, second: first if isinstance(first, Row) else second)(broadcasting)

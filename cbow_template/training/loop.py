@@ -48,6 +48,9 @@ def run_epochs(trainer: Trainer, run: RunFolder, ranks: Ranks, board: Board | No
     round_batches = workers * min(
         max(per_worker, _MIN_BATCHES_PER_THREAD if workers > ranks.count else 1), _BATCHES_PER_THREAD
     )
+    first_loss = trainer.heldout_loss()  # this also compiles the kernel, so the rounds time only training
+    if board is not None and not progress.position:
+        board.scalars({"loss/heldout": first_loss}, 0)
     saved_at = time.monotonic()
 
     def tokens(passages: int) -> int:

@@ -1,5 +1,5 @@
 # @package _global_
-# Classic CBOW, with word2vec's subsampling, shrinking window and learning rate.
+# Classic CBOW, with word2vec's subsampling and shrinking window.
 model:
   predict: word
   window: 5
@@ -7,4 +7,4 @@ model:
   subsample: 1.0e-3
   scorer: mean
 trainer:
-  learning_rate: 0.05
+  learning_rate: 0.065
