@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 # These say how a run is carried out, so a resumed run may change them.
 _FREE_SETTINGS = ("threads", "device", "resume", "overwrite", "checkpoint_seconds", "concurrency", "stale_step")
-_INDEX_DISK_PER_TOKEN, _INDEX_MEMORY = 30, 2_000_000_000
+_INDEX_DISK_PER_TOKEN, _INDEX_MEMORY, _INDEX_VECTORS_PER_WORD = 30, 1_800_000_000, 7  # measured
 _SMALLER = "Lower model.dim, or raise model.min_count (or model.min_pair_count)."
 
 
@@ -143,9 +143,12 @@ def _make_trainer(store: Store, run: RunFolder, device: torch.device, ranks: Ran
     if device.type == "cuda" and needed > (free := torch.cuda.mem_get_info(device)[0]):
         raise CbowError(f"The model needs {size(needed)} of GPU memory, and {size(free)} is free. {_SMALLER}")
     if ranks.rank == 0:
-        tokens = store.token_count if config.index.build else 0
-        memory = max(needed * ranks.local_count if device.type == "cpu" else 0, min(100 * tokens, _INDEX_MEMORY))
-        require("Training", memory, 2 * weights + _INDEX_DISK_PER_TOKEN * tokens, run.path, _SMALLER)
+        memory, disk = needed * ranks.local_count if device.type == "cpu" else 0, 2 * weights
+        if config.index.build:
+            vectors = _INDEX_VECTORS_PER_WORD * 4 * layout.words * config.model.dim
+            memory = max(memory, min(200 * store.token_count, _INDEX_MEMORY) + vectors)
+            disk += _INDEX_DISK_PER_TOKEN * store.token_count + vectors
+        require("Training", memory, disk, run.path, _SMALLER)
     return Trainer(store, config, device, pairs)
 
 
