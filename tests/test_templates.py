@@ -3,6 +3,8 @@ import json
 import corpora
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import cbow_template
 from cbow_template import CbowError
@@ -95,6 +97,19 @@ def test_words_outside_the_template_change_but_names_never_do(run):
     answers = run.paraphrase("Big Light bought Smart Firm for a large sum", 30)
     assert all("Big Light" in answer.text and "Smart Firm" in answer.text for answer in answers)
     assert any("large" in answer.substitutes for answer in answers)
+
+
+SOUP = "Who When did was has will not never the a in by of and X Y Acme bought buying born firm large , ? 's it 3 blorp"
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(SOUP.split()), min_size=1, max_size=7).map(" ".join))
+def test_any_words_get_an_answer_or_a_plain_error(run, text):
+    (rewrites,) = run.paraphrase_batch([text])
+    if not isinstance(rewrites, CbowError):
+        assert all(answer.text != text and answer.text.count("Acme") == text.count("Acme") for answer in rewrites)
+    (templates,) = run.nearest_batch([text])
+    assert isinstance(templates, CbowError) or all(0 <= answer.score <= 1 for answer in templates)
 
 
 def test_text_with_no_template_says_so(run):

@@ -27,6 +27,15 @@ _IN_NOUN_PHRASE = (
     Role.NOUN_OR_VERB,
     Role.PRONOUN,
 )
+_TIMES = {"year", "date", "day", "century"}
+# What is put before and after the text, in turn, until a template stands between two slots.
+_MADE_UP: list[tuple[list[Role], list[Role]]] = [
+    ([], []),
+    ([Role.PRONOUN], []),
+    ([Role.PRONOUN, Role.AUXILIARY], []),
+    ([], [Role.PREPOSITION, Role.NAME]),
+    ([], [Role.NAME]),
+]
 
 
 class Clause(NamedTuple):
@@ -88,44 +97,33 @@ def _shape(words: list[str], inventory: Inventory) -> Shape:
     )
 
 
+def _is_noun_phrase(tokens: list[Token], roles: list[Role], places: range) -> bool:
+    return all(roles[place] in _IN_NOUN_PHRASE or tokens[place].word in ("of", "'s") for place in places)
+
+
 def _questions(text: str, tokens: list[Token], roles: list[Role], inventory: Inventory) -> Iterator[Clause]:
     """Those whose auxiliary stands before the subject: "When was Google founded?"."""
     words = [token.word for token in tokens]
     auxiliary = next((place for place, role in enumerate(roles[:5]) if role == Role.AUXILIARY), None)
     if auxiliary is None or inventory.lexicon.language != "en" or (auxiliary and not _ASKING & set(words[:2])):
         return
-    if auxiliary + 1 == len(roles) or roles[auxiliary + 1] not in _IN_NOUN_PHRASE:
-        return
-    forms = {Form.PARTICIPLE, Form.ING} if words[auxiliary] in english.BE | english.HAVE else {Form.BASE}
-    verbs = [
-        p
-        for p in range(auxiliary + 2, len(words))
-        if roles[p] != Role.NAME and inventory.grammar.word(words[p]).forms & forms
-    ]
+    helper, read = words[auxiliary], inventory.grammar.word
+    forms = {Form.PARTICIPLE, Form.ING} if helper in english.BE | english.HAVE else {Form.BASE}
+    verbs = [at for at in range(auxiliary + 2, len(words)) if roles[at] != Role.NAME and read(words[at]).forms & forms]
     if not verbs:
         return
     start, stop = max(verbs, key=lambda place: (roles[place] == Role.VERB, -place)), _last_word(tokens)
-    if not all(
-        role in _IN_NOUN_PHRASE or word in ("of", "and", "'s")
-        for role, word in zip(roles[auxiliary + 1 : start], words[auxiliary + 1 :], strict=False)
-    ):
+    subject = range(auxiliary + 1, start)
+    if not _is_noun_phrase(tokens, roles, subject):
         return
-    asks_object = words[0] in _ASKING_OBJECT and not {"year", "date", "day", "city", "country"} & set(
-        words[1:auxiliary]
-    )
-    before = [] if words[auxiliary] in english.DO else [words[auxiliary]]
+    asks_object = words[0] in _ASKING_OBJECT and helper not in english.BE and _TIMES.isdisjoint(words[:auxiliary])
+    before = [] if helper in english.DO else [helper]
     for _, _, first, end, _, _ in _spans([Role.NAME, Role.VERB, *roles[start + 1 : stop], Role.NAME]):
         if first == 1:
             template = range(start, start + end - 1)
-            lacks_object = (
-                template.stop == stop
-                and roles[stop - 1] != Role.PREPOSITION
-                and (not asks_object or words[auxiliary] in english.BE)
-            )
+            lacks_object = template.stop == stop and roles[stop - 1] != Role.PREPOSITION and not asks_object
             shape = _shape([*before, *words[start : template.stop], *["in"] * lacks_object], inventory)
-            yield Clause(
-                text, tokens, roles, template, shape, range(auxiliary + 1, start), auxiliary, False, lacks_object, None
-            )
+            yield Clause(text, tokens, roles, template, shape, subject, auxiliary, False, lacks_object, None)
 
 
 def _statements(text: str, tokens: list[Token], roles: list[Role], inventory: Inventory) -> Iterator[Clause]:
@@ -133,53 +131,23 @@ def _statements(text: str, tokens: list[Token], roles: list[Role], inventory: In
     words, stop = [token.word for token in tokens], _last_word(tokens)
     is_english = inventory.lexicon.language == "en"
     read = [Role.NAME if words[0] in _ASKING_OBJECT or words[0] == "谁" else roles[0], *roles[1:stop]]
-    openings: list[list[Role]] = [[], [Role.PRONOUN], [Role.PRONOUN, Role.AUXILIARY]]
-    for opening, ending in [
-        (openings[0], []),
-        (openings[1], []),
-        (openings[2], []),
-        (openings[0], [Role.PREPOSITION, Role.NAME]),
-        (openings[0], [Role.NAME]),
-    ]:
+    for opening, ending in _MADE_UP:
         found = False
         for span in _spans([*opening, *read, *ending]):
             _, x_end, start, end, _, y_end = (edge - len(opening) for edge in span)
-            lacks_be, lacks_object = start < 0, end > stop
-            template = range(max(start, 0), min(end, stop))
-            if (
-                not template
-                or (lacks_be and not (is_english and roles[end - 1] == Role.PREPOSITION))
-                or (lacks_object and roles[stop - 1] != Role.VERB)
-            ):
+            template, subject, lacks_object = range(max(start, 0), min(end, stop)), range(max(x_end, 0)), end > stop
+            if not template or (lacks_object and roles[stop - 1] != Role.VERB):
+                continue
+            if start < 0 and not (is_english and roles[end - 1] == Role.PREPOSITION):
                 continue
             found = True
-            lacks_be = lacks_be or (
-                roles[template.start] in (Role.DETERMINER, Role.ADJECTIVE, Role.NOUN) and is_english
-            )
-            shape = _shape(
-                [
-                    *["is"] * lacks_be,
-                    *words[template.start : template.stop],
-                    *["in" if is_english else "于"] * lacks_object,
-                ],
-                inventory,
-            )
-            is_plain = all(
-                role in _IN_NOUN_PHRASE or word in ("of", "'s")
-                for role, word in zip(roles[: max(x_end, 0)], words, strict=False)
-            )
+            lacks_be = start < 0 or (is_english and roles[start] in (Role.DETERMINER, Role.ADJECTIVE, Role.NOUN))
+            before, after = ["is"] * lacks_be, ["in" if is_english else "于"] * lacks_object
+            shape = _shape([*before, *words[template.start : template.stop], *after], inventory)
             ends_cleanly = y_end >= stop or (roles[y_end] in (Role.PREPOSITION, Role.ASIDE) and words[y_end] != "of")
-            is_simple = (
-                is_plain
-                and ends_cleanly
-                and 0 < x_end == start
-                and not ending
-                and not lacks_be
-                and words[0] not in _ASKING
-            )
-            slots = (range(x_end), range(end, y_end)) if is_simple else None
-            yield Clause(
-                text, tokens, roles, template, shape, range(max(x_end, 0)), None, lacks_be, lacks_object, slots
-            )
+            is_whole = 0 < x_end == start and not ending and not lacks_be and words[0] not in _ASKING
+            is_simple = is_whole and ends_cleanly and _is_noun_phrase(tokens, roles, subject)
+            slots = (subject, range(end, y_end)) if is_simple else None
+            yield Clause(text, tokens, roles, template, shape, subject, None, lacks_be, lacks_object, slots)
         if found:
             return
