@@ -82,10 +82,9 @@ def main():
         parser.add_argument(name, type=Path)
     parser.add_argument("--chart", type=Path)
     arguments = parser.parse_args()
-    run, finders = cbow_template.load(arguments.run), {}
-    for name, sg in [("CBOW", 0), ("skip-gram", 1)]:
-        keyed, _ = peers.kept_gensim(run.store, arguments.work, sg)
-        finders |= {f"gensim {name}, {variant}": finder for variant, finder in averaged(run, keyed).items()}
+    run = cbow_template.load(arguments.run)
+    keyed, _ = peers.kept_gensim(run.store, arguments.work, sg=1)
+    finders = {f"gensim skip-gram, {variant}": finder for variant, finder in averaged(run, keyed).items()}
     finders["model=paper"] = mean_finder(run, *cbow_template.load(arguments.paper_run).word_vectors())
     finders[Path(ENCODER).name] = cosine_finder(run, sentence_encoder(ENCODER, "en").encode)
     finders |= {"cbow-template": run.finder(None), "cbow-template + MiniLM": run.finder(ENCODER)}
@@ -101,7 +100,7 @@ def main():
         print_row(name, *table[name], own)
     if arguments.chart:
         gensim = [table.pop(name) for name in list(table) if name.startswith("gensim")]
-        draw({"gensim, best of four": np.max(gensim, 0), **table}, names, arguments.chart)
+        draw({"gensim skip-gram": np.max(gensim, 0), **table}, names, arguments.chart)
 
 
 if __name__ == "__main__":
