@@ -46,7 +46,10 @@ def mean_finder(run, words, vectors):
 
 
 def averaged(run, keyed):
-    mean, axes = whitening(keyed.vectors[:50_000], np.ones(len(keyed.vectors[:50_000])))
+    """Whitened as our own vectors are: over the inventory's templates."""
+    rows = ([word for word in run.inventory.text(t).split() if word in keyed] for t in range(len(run.inventory)))
+    means = np.array([keyed[words].mean(0) for words in rows if words])
+    mean, axes = whitening(means, np.ones(len(means)))
     variants = {"mean of words": keyed.vectors, "whitened": (keyed.vectors - mean) @ axes}
     return {name: mean_finder(run, keyed.index_to_key, vectors) for name, vectors in variants.items()}
 

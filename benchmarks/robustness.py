@@ -15,7 +15,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -100,7 +99,8 @@ def kills(corpus, work):
     while len(results) < 20:
         start_afresh()
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        time.sleep(moment := generator.uniform(0, seconds))
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(moment := generator.uniform(0, seconds))
         child.kill()
         if child.wait() == 0:
             continue  # it had finished
