@@ -62,9 +62,12 @@ def test_one_thread_is_bit_exact_whatever_the_hash_seed(train, cli, small_text, 
 def test_a_stopped_run_resumes_to_the_unbroken_result(train, cli, small_text, tmp_path, stop):
     folder, saving = tmp_path / "broken", [f"trainer.checkpoint_seconds={0 if stop == signal.SIGKILL else 999}"]
     process = cli(*arguments(small_text, folder, 60), *saving, wait=False)
-    while not list(folder.glob("model-*" if stop == signal.SIGKILL else "events.*")) and process.poll() is None:
+    shown = ""
+    while "Training:" not in shown and process.poll() is None:  # the progress bar
+        shown += process.stderr.read(1)
+    while stop == signal.SIGKILL and not RunFolder.open(folder).progress.position and process.poll() is None:
         time.sleep(0.01)
-    time.sleep(0.3)
+    time.sleep(0.1)
     process.send_signal(stop)
     message = process.communicate()[1]
     progress = RunFolder.open(folder).progress
