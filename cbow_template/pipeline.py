@@ -1,6 +1,5 @@
 """A whole run: train, index, and show the result in TensorBoard."""
 
-import logging
 from contextlib import suppress
 
 from .config import Config
@@ -11,8 +10,6 @@ from .run import Run
 from .storage import write_json
 from .training.board import Board
 from .training.job import trained
-
-log = logging.getLogger(__name__)
 
 _PROJECTED_TEMPLATES = 5000
 

@@ -1,6 +1,7 @@
 """A config from Python's keyword arguments, with the presets and checks that the command line has."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from os import PathLike, fspath
 from typing import Any, cast
@@ -13,18 +14,24 @@ from .config import Config
 from .errors import CbowError
 
 
+@contextmanager
+def naming_bad_settings() -> Iterator[None]:
+    try:
+        yield
+    except OmegaConfBaseException as error:
+        raise CbowError(f"Bad setting {error.full_key}: {str(error).splitlines()[0]}") from None
+
+
 def configure(base: Config, settings: Mapping[str, Any]) -> Config:
     """`model` and `corpus` may name a preset, and `corpus` may be a path. Keys may be dotted."""
     config, settings = OmegaConf.structured(Config), dict(settings)
-    try:
+    with naming_bad_settings():
         _update(config, asdict(base))
         for group in ("corpus", "model"):
             if isinstance(settings.get(group), str | PathLike | list):
                 config.merge_with(_preset(group, settings.pop(group)))
         _update(config, settings)
         return cast(Config, OmegaConf.to_object(config))
-    except OmegaConfBaseException as error:
-        raise CbowError(f"Bad setting {error.full_key}: {str(error).splitlines()[0]}") from None
 
 
 def _preset(group: str, name: Any) -> Any:

@@ -14,13 +14,14 @@ from hydra.core.config_store import ConfigStore
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from ..bundled import bundled
 from ..config import Config, EvaluateConfig, FitConfig
 from ..errors import CbowError
+from ..pretrained import by_kind
 from ..run import Run
 from ..run_folder import new_run_name
+from ..settings import naming_bad_settings
 from . import tables
 
 # Hydra's grammar would reject or retype many real paths and names.
@@ -40,10 +41,8 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
 
     def run(settings: DictConfig) -> None:
         with plain_errors():
-            try:
+            with naming_bad_settings():
                 config: Any = OmegaConf.to_object(settings)
-            except OmegaConfBaseException as error:
-                raise CbowError(f"Bad setting {error.full_key}: {str(error).splitlines()[0]}") from None
             if queries:
                 config.query = queries[-1]
             if HydraConfig.get().mode == RunMode.MULTIRUN and hasattr(config, "output_dir"):
@@ -121,7 +120,7 @@ def _evaluate(config: EvaluateConfig) -> None:
         return
     scores = report.evaluate(run, config)
     for probe in report.probes(run, 3):
-        _print_nearest(run, probe, min(config.k, 5), report.by_kind(config.encoder)[0])
+        _print_nearest(run, probe, min(config.k, 5), by_kind(config.encoder)[0])
     if scores:
         print(f"\n{tables.scores(scores)}")
         report.write(scores, run, config)
