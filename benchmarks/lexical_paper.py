@@ -20,7 +20,7 @@ from cbow_template.fitting.search import Problem
 from cbow_template.lexical.candidates import GENERATED, Source
 from cbow_template.lexical.examiner import Examiner
 from cbow_template.lexical.features import PAPER_FEATURES
-from cbow_template.lexicon.thesaurus import Relation
+from cbow_template.lexicon.relation import Relation
 
 MIN_NEIGHBOUR_COUNT = 50
 

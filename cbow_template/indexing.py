@@ -1,7 +1,11 @@
 """Everything that queries need, made from a run's latest checkpoint."""
 
+import gc
 import logging
 import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from .corpus.counting import counter
 from .corpus.indexing import write_search_index
@@ -26,15 +30,52 @@ def build_indexes(run: RunFolder, threads: int) -> float:
     layout = Layout.of(store, run.config.model)
     run.progress.is_indexed = False
     run.write()
-    with new_folder(run.path / "lexicon") as out:
-        write_lexicon(store, inputs[: layout.words], out)
-    lexicon = Lexicon(store, Folder(run.path / "lexicon"))
-    with new_folder(run.path / "templates") as out, counter(run.path, threads) as counts:
-        write_inventory(lexicon, inputs, layout, run.config, counts, out)
-    with new_folder(run.path / "search") as out, counter(run.path, threads) as counts:
-        write_search_index(store, counts, out)
-    with new_folder(run.path / "lexical") as out:
-        write_statistics(lexicon, SearchIndex(store, Folder(run.path / "search")), run.config.index.dictionary, out)
+
+    def write_words() -> None:
+        with new_folder(run.path / "lexicon") as out:
+            write_lexicon(store, inputs[: layout.words], out)
+
+    def write_substitutes() -> None:
+        with new_folder(run.path / "lexical") as out:
+            index = SearchIndex(store, Folder(run.path / "search"))
+            write_statistics(lexicon, index, run.config.index.dictionary, out)
+
+    # What grows with the corpus stays on this thread, where Ctrl-C reaches it.
+    with _collector_paused():
+        with (
+            _beside(write_words, threads),
+            new_folder(run.path / "search") as out,
+            counter(run.path, threads) as counts,
+        ):
+            write_search_index(store, counts, out)
+        lexicon = Lexicon(store, Folder(run.path / "lexicon"))
+        with (
+            _beside(write_substitutes, threads),
+            new_folder(run.path / "templates") as out,
+            counter(run.path, threads) as counts,
+        ):
+            write_inventory(lexicon, inputs, layout, run.config, counts, out)
     run.progress.is_indexed = True
     run.write()
     return time.perf_counter() - started
+
+
+@contextmanager
+def _beside(job: Callable[[], None], threads: int) -> Iterator[None]:
+    """Do a job while the block runs, if there is a thread to spare."""
+    with ThreadPoolExecutor(1) as pool:
+        finish = pool.submit(job).result if threads > 1 else job
+        yield
+        finish()
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Indexing makes millions of small objects and no cycles. Searching them for garbage took a quarter of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -25,7 +25,7 @@ def train_and_index(config: Config) -> Run | None:
 
 def _train_and_index(config: Config) -> Run | None:
     if config.index.dictionary is not None:  # a bad one should not wait until training is over
-        next(read_dictionary(config.corpus.language, config.index.dictionary))
+        read_dictionary(config.corpus.language, config.index.dictionary)
     with trained(config) as result:
         if result is None:
             return None

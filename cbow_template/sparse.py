@@ -32,6 +32,12 @@ def pair_keys(first: Any, second: Any) -> Any:
     return (np.asarray(first, np.int64) << 32) | second
 
 
+def ranges(starts: Array, lengths: Array, step: int = 1) -> tuple[Array, Array]:
+    """Every number of several ranges, after the index of its range."""
+    which = np.repeat(np.arange(len(starts)), lengths)
+    return which, np.arange(0, step * len(which), step) + (starts - step * (np.cumsum(lengths) - lengths))[which]
+
+
 class Ragged:
     """For each owner, a list of rows with named columns."""
 
@@ -49,9 +55,7 @@ class Ragged:
     def gather(self, owners: Array) -> tuple[Array, ...]:
         """The rows of several owners, after the index in `owners` of each row."""
         starts = self.offsets[owners]
-        lengths = self.offsets[owners + 1] - starts
-        which = np.repeat(np.arange(len(owners)), lengths)
-        places = np.arange(len(which)) + (starts - (np.cumsum(lengths) - lengths))[which]
+        which, places = ranges(starts, self.offsets[owners + 1] - starts)
         return which, *(column[places] for column in self.columns)
 
     @staticmethod

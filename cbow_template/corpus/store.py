@@ -1,7 +1,7 @@
 """A prepared corpus: every token as a form id, in one mapped array."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +29,7 @@ class Store:
         self.words = folder.strings("words")
         self.word_count = folder.array("word_count")
         self.word_kind = folder.array("word_kind")  # the most frequent one
+        self._form = lru_cache(1 << 17)(self.forms.__getitem__)
 
     @cached_property
     def token_count(self) -> int:
@@ -53,8 +54,7 @@ class Store:
         return zip(cuts[:-1], cuts[1:], strict=True)
 
     def text(self, start: int, end: int) -> str:
-        forms = self.forms
-        return "".join([forms[form] for form in self.tokens[start:end].tolist()]).lstrip()
+        return "".join(map(self._form, self.tokens[start:end].tolist())).lstrip()
 
     def sentence(self, position: int) -> str:
         """The sentence around a token, cut short if it is very long."""
@@ -62,4 +62,4 @@ class Store:
         window = [0, *self.tokens[low : position + _EXAMPLE_REACH].tolist(), 0]
         middle = position - low + 1
         start = middle - window[middle::-1].index(0) + 1
-        return self.text(low + start - 1, low + window.index(0, middle) - 1)
+        return "".join(map(self._form, window[start : window.index(0, middle)])).lstrip()

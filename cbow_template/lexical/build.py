@@ -1,18 +1,18 @@
 """The statistics behind the features of substitutes, computed once for a run."""
 
-from collections import defaultdict
-
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
+from ..columns import as_numpy, flatten, places_in
 from ..corpus.search import SearchIndex, split_bigram_keys
 from ..lexicon.inflection import FORMS_OF, Form, spellings
 from ..lexicon.lexicon import Lexicon
 from ..matrices import matrix
-from ..sparse import Ragged, top, unit
+from ..sparse import Ragged, pair_keys, top, unit
 from ..storage import Array, FolderWriter
 from ..text.tokens import HAN, Kind
-from .dictionary import pieces, read_dictionary
+from .dictionary import Dictionary, pieces, read_dictionary
 from .evidence import TAGS, pool_of
 
 _POOL_ENTRIES = 25_000  # of one part of speech, among which neighbours are sought
@@ -20,7 +20,7 @@ _TAG_SMOOTHING = 20
 
 
 def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | None, out: FolderWriter) -> None:
-    lemmas, size = lexicon.lemmas.tolist(), len(lexicon.word_vectors)
+    lemmas, size = lexicon.lemmas, len(lexicon.word_vectors)
     reading_word, entry, form, chance = lexicon.word_readings.gather(np.arange(size))
     _write_edge_words(lexicon, lemmas, (reading_word, entry, form, chance), out)
 
@@ -43,7 +43,7 @@ def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | Non
     if lexicon.language == "zh":
         blend = blend + _write_characters(lexicon, lemmas, out)
     _write_pools(lexicon, lemmas, unit(blend), out)
-    _write_translations(lexicon, lemmas, dictionary, out)
+    _write_translations(lexicon, lemmas, read_dictionary(lexicon.language, dictionary), out)
 
 
 def _write_edge_words(lexicon: Lexicon, lemmas: list[str], readings: tuple[Array, ...], out: FolderWriter) -> None:
@@ -106,23 +106,30 @@ def _write_pools(lexicon: Lexicon, lemmas: list[str], blend: Array, out: FolderW
     out.append("is_word", is_word)
 
 
-def _write_translations(lexicon: Lexicon, lemmas: list[str], dictionary: str | None, out: FolderWriter) -> None:
-    entries = defaultdict(list)
-    for index, (lemma, kind) in enumerate(zip(lemmas, lexicon.kind.tolist(), strict=True)):
-        entries[lemma].append((index, kind == Kind.VERB))
-    whole = {
-        (entry, found.translation): None
-        for found in read_dictionary(lexicon.language, dictionary)
-        for entry, is_verb in entries.get(found.word, ())
-        if found.is_verb in (None, is_verb) or len(entries[found.word]) == 1
-    }
-    parts = [(entry, piece) for entry, translation in whole for piece in pieces(translation)]
-    for name, pairs in [("translations", list(whole)), ("pieces", parts)]:
-        ids: dict[str, int] = {}
-        columns = np.array([ids.setdefault(text, len(ids)) for _, text in pairs], np.int32)
-        table = matrix(np.array([entry for entry, _ in pairs], np.int32), columns, 1, (len(lemmas), len(ids))).tocoo()
+def _translated_entries(lexicon: Lexicon, dictionary: Dictionary) -> tuple[Array, pa.DictionaryArray]:
+    """Each entry with each of its translations, once."""
+    lemmas = pa.array(lexicon.lemmas).dictionary_encode()
+    size = len(lexicon.lemmas)
+    entries_of = matrix(as_numpy(lemmas.indices), np.arange(size), 1, (len(lemmas.dictionary) + 1, size))
+    lemma = places_in(dictionary.word, lemmas.dictionary)
+    row, entry = entries_of[lemma].tocoo().coords  # an unknown word reads the last row, which is empty
+    if dictionary.is_verb is not None:
+        fits = (dictionary.is_verb[row] == (lexicon.kind[entry] == Kind.VERB)) | (np.bincount(row)[row] == 1)
+        row, entry = row[fits], entry[fits]
+    translations = dictionary.translation.take(row).dictionary_encode()
+    first = np.sort(np.unique(pair_keys(entry, as_numpy(translations.indices)), return_index=True)[1])
+    return entry[first].astype(np.int32), translations.take(first)
+
+
+def _write_translations(lexicon: Lexicon, lemmas: list[str], dictionary: Dictionary, out: FolderWriter) -> None:
+    entry, whole = _translated_entries(lexicon, dictionary)
+    split = pa.array(list(map(pieces, whole.dictionary.to_pylist())), pa.list_(pa.string()))
+    row, parts = flatten(split.take(whole.indices))
+    for name, owners, texts in [("translations", entry, whole), ("pieces", entry[row], parts.dictionary_encode())]:
+        size = len(texts.dictionary)
+        table = matrix(owners, as_numpy(texts.indices), 1, (len(lemmas), size)).tocoo()
         weights = np.sqrt(table.data) * np.log1p(len(lemmas) / np.bincount(table.col)[table.col]) ** 2
         weights = (weights / np.sqrt(np.bincount(table.row, weights**2))[table.row]).astype(np.float32)
         Ragged.write(out, name, table.row, len(lemmas), key=table.col, weight=weights)
         if name == "translations":
-            Ragged.write(out, "translated", table.col, len(ids), entry=table.row, weight=weights)
+            Ragged.write(out, "translated", table.col, size, entry=table.row, weight=weights)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..lexicon.inflection import Form
-from ..lexicon.thesaurus import Relation
+from ..lexicon.relation import Relation
 from ..sparse import top
 from ..storage import Array
 from ..text import english

@@ -58,7 +58,7 @@ class Table(NamedTuple):
 class Examiner:
     def __init__(self, evidence: Evidence, as_in_paper: bool = False, model: MaskedModel | None = None) -> None:
         self.evidence, self._as_in_paper, self._model = evidence, as_in_paper, model
-        self._generator, self._lemmas = Generator(evidence), evidence.lexicon.lemmas.tolist()
+        self._generator, self._lemmas = Generator(evidence), evidence.lexicon.lemmas
         self._inflected_pools: dict[tuple[int, int], tuple[str, ...]] = {}
 
     def examine(self, query: WordQuery) -> Table:

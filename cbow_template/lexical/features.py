@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..lexicon.inflection import Form
-from ..lexicon.thesaurus import BETWEEN_SENSES, Relation
+from ..lexicon.relation import BETWEEN_SENSES, Relation
 from ..sparse import look_up, overlap, unit
 from ..storage import Array
 from ..text.tokens import Kind

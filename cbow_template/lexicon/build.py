@@ -1,7 +1,5 @@
 """Join the trained vectors with the thesaurus, once, into arrays that queries map."""
 
-import re
-
 import numpy as np
 from scipy import sparse
 
@@ -9,26 +7,24 @@ from ..corpus.store import Store
 from ..matrices import matrix, whitening
 from ..sparse import Ragged, pair_keys, unit
 from ..storage import Array, FolderWriter
-from ..text import english
 from ..text.tokens import Kind
-from . import thesaurus
 from .entries import Entries, find_entries
+from .glosses import defining_entries, gloss_words
 from .moby import write_moby
-from .thesaurus import BETWEEN_SENSES, Relation, Sense
+from .relation import BETWEEN_SENSES, Relation
+from .thesaurus import Thesaurus, read_thesaurus
 
 _WHITENING_WORDS = 50_000
 _CORPUS_SAY = 6
-_ASIDE = re.compile(r"\(.*?\)")
-_GLOSS_WORD = re.compile(r"[a-z]{3,}")
 
 
 def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     """`vectors` holds a row for each word of the vocabulary."""
     size = len(vectors)
     words, counts, kinds = store.words.tolist(size), store.word_count[:size], store.word_kind[:size]
-    senses = thesaurus.senses(store.language)
-    entries = find_entries(words, kinds.tolist(), senses, store.language)
-    readings, total = entries.readings, len(entries.keys)
+    thesaurus = read_thesaurus(store.language)
+    entries = find_entries(words, kinds, thesaurus, store.language)
+    readings, total = entries.readings, len(entries.kinds)
 
     common = slice(1, _WHITENING_WORDS)
     mean, axes = whitening(vectors[common], np.sqrt(counts[common]) * np.where(kinds[common] >= Kind.WORD, 1, 0.01))
@@ -41,43 +37,22 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     entry_vectors = unit(matrix(readings["entry"], readings["word"], shares, (total, size)) @ word_vectors)
 
     out.append("word_vectors", word_vectors)
-    out.append_strings("lemmas", [lemma for lemma, _ in entries.keys])
-    out.append("kind", [kind for _, kind in entries.keys], np.uint8)
+    out.append_strings("lemmas", entries.lemmas.to_pylist())
+    out.append("kind", entries.kinds)
     out.append("count", entry_count, np.float32)
     Ragged.write(
         out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "chance")}
     )
 
     informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)
-    glosses = _gloss_matrix(senses, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
-    listed = write_moby(entries.keys, store.language, out)
-    _write_senses(senses, entries, entry_vectors, entry_count, unit(glosses), listed, out)
-    _write_ancestors(senses, entries, entry_count, out)
-
-
-def _gloss_matrix(senses: list[Sense], words: list[str]) -> sparse.csr_array:
-    ids = {word: index for index, word in enumerate(words)}
-    found = [[ids[word] for word in _GLOSS_WORD.findall(sense.gloss) if word in ids] for sense in senses]
-    rows = np.repeat(np.arange(len(senses)), list(map(len, found)))
-    return matrix(rows, np.array([word for row in found for word in row], int), 1, (len(senses), len(words)))
-
-
-def _defining_entries(senses: list[Sense], entries: Entries) -> sparse.csr_array:
-    """Earlier words count for more. What follows a quotation mark is an example, not the definition."""
-    number = {key: index for index, key in enumerate(entries.keys) if key[0] not in english.FUNCTION_WORDS}
-    found = [
-        (index, entry, 1 / (1 + place) ** 2)
-        for index, sense in enumerate(senses)
-        for clause in _ASIDE.sub("", sense.gloss.partition('"')[0]).split(";")
-        for place, word in enumerate(_GLOSS_WORD.findall(clause)[:6])
-        if (entry := number.get((word, sense.kind)))  # type: ignore[arg-type]
-    ]
-    rows, columns, values = np.array(found).reshape(-1, 3).T
-    return matrix(rows.astype(int), columns.astype(int), values, (len(senses), len(entries.keys)))
+    glosses = gloss_words(thesaurus, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
+    listed = write_moby(entries, store.language, out)
+    _write_senses(thesaurus, entries, entry_vectors, entry_count, unit(glosses), listed, out)
+    _write_ancestors(thesaurus, entries, entry_count, out)
 
 
 def _write_senses(
-    senses: list[Sense],
+    thesaurus: Thesaurus,
     entries: Entries,
     vectors: Array,
     counts: Array,
@@ -86,16 +61,12 @@ def _write_senses(
     out: FolderWriter,
 ) -> None:
     sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
-    shape = len(senses), len(vectors)
+    shape = len(thesaurus.kind), len(vectors)
     chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)  # of the sense, given the entry
     members = matrix(sense, entry, chance, shape)
-    links = np.array(
-        [(index, *link) for index in np.unique(sense).tolist() for link in senses[index].links], int
-    ).reshape(-1, 3)
-    linked = {Relation.SYNONYM: sparse.eye_array(len(senses), dtype=np.float32, format="csr")}
-    for relation in BETWEEN_SENSES[1:]:
-        source, _, target = links[links[:, 1] == relation].T
-        linked[relation] = matrix(source, target, 1, (len(senses),) * 2).sign()
+    used, renumbered = np.unique(sense, return_inverse=True)
+    is_used = matrix(used, used, 1, (shape[0], shape[0]))
+    linked = {relation: (is_used @ thesaurus.linked(relation)).sorted_indices() for relation in BETWEEN_SENSES}
 
     # A sense lies among its own words, those of its definition, and those of the senses next to it.
     own = unit(unit(members @ (vectors * np.log1p(counts)[:, None].astype(np.float32))) + glosses)
@@ -114,10 +85,9 @@ def _write_senses(
 
     out.append("opposites", unit(members.T @ linked[Relation.OPPOSITE] @ members @ vectors))
 
-    used, renumbered = np.unique(sense, return_inverse=True)
     out.append("sense_vectors", sense_vectors[used])
     Ragged.write(out, "senses", entry, len(vectors), sense=renumbered.astype(np.int32), chance=chance)
-    reach = [*(table @ members for table in linked.values()), _defining_entries(senses, entries)]
+    reach = [*(table @ members for table in linked.values()), defining_entries(thesaurus, entries)]
     reached = [sparse.coo_array(table[used]) for table in reach]
     Ragged.write(
         out, "links", np.concatenate([table.row for table in reached]), len(used),
@@ -130,26 +100,30 @@ def _write_senses(
     by_entry = [members.T @ table for table in reach]
     opposed = by_entry[Relation.OPPOSITE] @ (listed == 3).astype(np.float32)
     opposed = opposed - opposed * listed.sign()
-    tables = [sparse.coo_array(table) for table in (*by_entry, listed * listed / 9, opposed.maximum(opposed.T))]
-    keys, places = np.unique(np.concatenate([pair_keys(table.row, table.col) for table in tables]), return_inverse=True)
+    _write_relations([*by_entry, listed * listed / 9, opposed.maximum(opposed.T)], out)
+
+
+def _write_relations(tables: list[sparse.csr_array], out: FolderWriter) -> None:
+    cells = [table.tocsr().sorted_indices().tocoo() for table in tables]
+    union = sum(table.tocsr() for table in cells).sorted_indices().tocoo()
+    keys = pair_keys(union.row, union.col)
     values = np.zeros((len(keys), len(Relation)), np.float16)
-    relations = np.repeat(np.arange(len(Relation)), [table.nnz for table in tables])
-    values[places, relations] = np.minimum(np.concatenate([table.data for table in tables]), 1) ** 0.25
+    for relation, table in enumerate(cells):
+        values[keys.searchsorted(pair_keys(table.row, table.col)), relation] = np.minimum(table.data, 1) ** 0.25
     out.append("relations.key", keys)
     out.append("relations.strength", values)
 
 
-def _write_ancestors(senses: list[Sense], entries: Entries, counts: Array, out: FolderWriter) -> None:
+def _write_ancestors(thesaurus: Thesaurus, entries: Entries, counts: Array, out: FolderWriter) -> None:
     """For Lin's similarity: each class above an entry, its information, and that of the entry's sense under it."""
     sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
     share = (counts[entry] + 1) * uses / np.bincount(entry, uses)[entry]
-    parents = np.array([item.parent for item in senses])
     levels = [(np.arange(len(sense)), sense)]
     while len(levels[-1][0]) and len(levels) < 25:  # WordNet has a cycle
-        member, above = levels[-1][0], parents[levels[-1][1]]
+        member, above = levels[-1][0], thesaurus.parent[levels[-1][1]]
         levels.append((member[above >= 0], above[above >= 0]))
     member, ancestor = (np.concatenate(column) for column in zip(*levels, strict=True))
-    mass = np.bincount(ancestor, share[member], len(senses))
+    mass = np.bincount(ancestor, share[member], len(thesaurus.kind))
     information = np.log((share.sum() + 1) / np.maximum(mass, 1e-9)).astype(np.float32)
     own = information[sense[member]]
     order = np.argsort(own, kind="stable")

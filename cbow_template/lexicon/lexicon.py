@@ -27,7 +27,7 @@ class Lexicon:
     def __init__(self, store: Store, folder: Folder) -> None:
         self.store, self.language = store, store.language
         self.word_vectors = folder.array("word_vectors")  # whitened, of unit length
-        self.lemmas = folder.strings("lemmas")
+        self.lemmas = folder.strings("lemmas").tolist()
         self.kind = folder.array("kind")
         self.count = folder.array("count")
         self.vectors = folder.array("vectors")  # of the entry's forms in the corpus

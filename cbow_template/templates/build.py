@@ -1,32 +1,31 @@
 """Build the inventory: the templates that the corpus attests, with their slots' fillers and entity pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import pairwise
 
-import numba
 import numpy as np
 
 from ..config import Config, IndexConfig
-from ..corpus.counting import Counter, map_in_order
+from ..corpus.counting import Counter
 from ..lexicon.inflection import Form
 from ..lexicon.lexicon import Lexicon
 from ..matrices import matrix, whitening
 from ..model.layout import Layout
-from ..sparse import unit
+from ..sparse import ranges, unit
 from ..storage import Array, FolderWriter
 from ..text import english
 from ..text.query import join
-from ..text.tokens import Kind
+from .occurrences import find_occurrences
 from .profiles import input_means, profile, search_vectors
 from .roles import Grammar, Role
 from .shape import Shape, Voice, shape_of
-from .spans import find_spans, hash_words
 
 _VARIANTS_PER_TEMPLATE = 4  # the most frequent wordings are read; this bounds the memory
 _HEAD_START = 0.03  # in the search for candidates, for each factor of e in a template's count
 _PAIRS_LISTED = 100
 _MAX_TEMPLATES_PER_PAIR = 30  # a pair with more, such as a country and a year, says nothing
 _SHARED_PAIRS_SHOWN = 3
+_EXTRAS = (Role.ASIDE, Role.ADVERB)
 
 _COORDINATED = """
     WITH owned AS NOT MATERIALIZED (
@@ -38,16 +37,13 @@ _COORDINATED = """
     SELECT key, count(*)::INTEGER AS count FROM both_ways GROUP BY key HAVING count > 1 ORDER BY key
 """
 
-_find_spans = numba.njit(nogil=True, cache=True)(find_spans)
-_hash_words = numba.njit(nogil=True, cache=True)(hash_words)
-
 
 def write_inventory(
     lexicon: Lexicon, inputs: Array, layout: Layout, config: Config, counts: Counter, out: FolderWriter
 ) -> None:
     store, grammar = lexicon.store, Grammar(lexicon)
-    words = store.words.tolist(layout.words)
-    counts.load("found", _occurrences(grammar, words, counts.threads))
+    words = list(map(grammar.read, store.words.tolist(layout.words)))
+    counts.load("found", find_occurrences(store, words, counts.threads))
     # The example is a short sentence about two names, if there is one.
     variants = counts.table(
         "SELECT variant, count(*) AS n, sum(names)::BIGINT AS names, min(length) AS length, "
@@ -55,14 +51,12 @@ def write_inventory(
         f"FROM found GROUP BY variant ORDER BY n DESC, variant "
         f"LIMIT {_VARIANTS_PER_TEMPLATE * config.index.max_templates}"
     )
-    shapes = [
-        shape_of(
-            [grammar.word(words[word]) for word in store.form_word[store.tokens[start : start + length]].tolist()],
-            grammar,
-        )
-        for start, length in zip(variants["start"].tolist(), variants["length"].tolist(), strict=True)
-    ]
-    groups = _fold(shapes, variants["n"].tolist(), config.index)
+    places = ranges(variants["start"], variants["length"].astype(np.int64))[1]
+    wordings = list(map(words.__getitem__, store.form_word[store.tokens[places]].tolist()))
+    ends = np.cumsum(variants["length"]).tolist()
+    shapes = [shape_of(wordings[start:end], grammar) for start, end in pairwise([0, *ends])]
+    seen = variants["n"].tolist()
+    groups = _fold(shapes, seen, config.index)
     out.json("inventory", {"size": len(groups)})
     if not groups:
         return
@@ -70,15 +64,7 @@ def write_inventory(
     owner = np.repeat(np.arange(len(groups), dtype=np.int32), list(map(len, groups)))
     uses = variants["n"][kept]
     count = np.bincount(owner, uses)
-    shown = np.array(
-        [
-            [
-                max(group, key=lambda v: variants["n"][v] * _fitness(shapes[v], is_present))
-                for is_present in (False, True)
-            ]
-            for group in groups
-        ]
-    )
+    shown = np.array([_wordings_shown(group, shapes, seen) for group in groups])
     main = [shapes[variant] for variant in shown[:, 0]]
     number = {shape.key: index for index, shape in enumerate(main)}
 
@@ -116,65 +102,6 @@ def write_inventory(
     out.append_columns("coordinated", counts.columns(_COORDINATED))
 
 
-def _occurrences(grammar: Grammar, words: list[str], threads: int) -> Iterator[dict[str, Array]]:
-    store = grammar.lexicon.store
-    word_role = np.array([Role.BOUNDARY, *(grammar.read(word).role for word in words[1:]), Role.RARE], np.uint8)
-    role = word_role[np.minimum(store.form_word, len(words))]
-    role[(role == Role.RARE) & (store.form_kind < Kind.NUMBER)] = Role.OTHER
-    role[store.form_kind == Kind.NUMBER] = Role.NUMBER
-    # Any word has a capital at the start of a sentence.
-    opening_role = np.where(
-        (store.word_kind[store.form_word] == Kind.NAME) & (store.form_kind == Kind.NAME), np.uint8(Role.NAME), role
-    )
-    role[store.form_kind == Kind.NAME] = Role.NAME
-
-    def scan(chunk: tuple[int, int]) -> dict[str, Array]:
-        forms = np.pad(store.tokens[chunk[0] : chunk[1]], 1)
-        roles, ids = role[forms], store.form_word[forms]
-        boundaries = np.flatnonzero(forms == 0)
-        roles[boundaries[:-1] + 1] = opening_role[forms[boundaries[:-1] + 1]]
-        spans, hashes = _scan(roles, ids)
-        x_start, x_end, start, end, y_start, y_end = spans.T
-        sentence = boundaries.searchsorted(start)
-        x_role, y_role = np.where(x_end > x_start, roles[x_start], Role.OTHER), roles[y_start]
-        offset = chunk[0] - 1
-        return {
-            "variant": hashes[:, 1].copy(),
-            "start": start + offset,
-            "length": (end - start).astype(np.uint8),
-            "sentence_length": np.minimum(np.abs(boundaries[sentence] - boundaries[sentence - 1] - 14), 255).astype(
-                np.uint8
-            ),
-            "names": (x_role == Role.NAME).astype(np.uint8) + (y_role == Role.NAME),
-            "sentence": boundaries[sentence] + offset,
-            "is_joined": x_end == x_start,
-            "is_pair": (x_role > Role.PRONOUN) & (y_role > Role.PRONOUN),
-            "x": hashes[:, 0].copy(),
-            "y": hashes[:, 2].copy(),
-            "x_word": np.where((x_end > x_start) & (ids[x_end - 1] < len(words)), ids[x_end - 1], 0),
-            "y_word": np.where(ids[y_end - 1] < len(words), ids[y_end - 1], 0),
-            "place": _pack_entities(x_start + offset, x_end - x_start, y_start - x_start, y_end - y_start),
-        }
-
-    return map_in_order(scan, store.chunks(), threads)
-
-
-def _pack_entities(start: Array, x_length: Array, gap: Array, y_length: Array) -> Array:
-    """One number that `Inventory.entities` takes apart again."""
-    return start << 20 | x_length << 16 | np.minimum(gap, 4095) << 4 | y_length
-
-
-@numba.njit(nogil=True, cache=True)
-def _scan(roles: Array, words: Array) -> tuple[Array, Array]:
-    found = _find_spans(roles)
-    spans, hashes = np.empty((len(found), 6), np.int64), np.empty((len(found), 3), np.int64)
-    for index, span in enumerate(found):
-        spans[index] = span
-        for part in range(3):
-            hashes[index, part] = _hash_words(words[span[2 * part] : span[2 * part + 1]])
-    return spans, hashes
-
-
 def _fold(shapes: list[Shape], counts: list[int], config: IndexConfig) -> list[list[int]]:
     """The variants of each template, for the most frequent templates first."""
     groups: dict[str, list[int]] = defaultdict(list)
@@ -200,12 +127,21 @@ def _is_finite(shape: Shape) -> bool:
     return is_verb and (bool(opener.forms & {Form.PAST, Form.S}) or not opener.text.isascii())
 
 
-def _fitness(shape: Shape, is_present: bool) -> float:
+def _wordings_shown(group: list[int], shapes: list[Shape], counts: list[int]) -> list[int]:
+    """The variant that stands for a template in the past, and the one in the present."""
+    merit = {variant: counts[variant] * _fitness(shapes[variant]) for variant in group}
+    return [
+        max(group, key=lambda variant: merit[variant] * (1 if shapes[variant].is_present == is_present else 0.05))
+        for is_present in (False, True)
+    ]
+
+
+def _fitness(shape: Shape) -> float:
     """How well a wording can stand for its whole template: "was founded by" before "also founded by"."""
-    extras = sum(word.role in (Role.ASIDE, Role.ADVERB) or word.text in english.MODALS for word in shape.words)
+    extras = sum(word.role in _EXTRAS or word.text in english.MODALS for word in shape.words)
     is_short_passive = shape.words[0].text not in english.BE and Form.PARTICIPLE in shape.words[0].forms
     flaws = (0.02 if not _is_finite(shape) else 1) * (0.3 if is_short_passive else 1) * 0.01**extras
-    return flaws * (1 if shape.is_present == is_present else 0.05) * (0.3 if shape.words[0].text in english.HAVE else 1)
+    return flaws * (0.3 if shape.words[0].text in english.HAVE else 1)
 
 
 def _filler_vectors(slot: str, size: int, lexicon: Lexicon, counts: Counter) -> Array:

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from ..lexicon.lexicon import Lexicon
-from ..lexicon.thesaurus import Relation
+from ..lexicon.relation import Relation
 from ..sparse import look_up, pair_keys
 from ..storage import Array
 from .inventory import Inventory

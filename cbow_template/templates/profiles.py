@@ -28,15 +28,16 @@ class Profiles(NamedTuple):
 
 def input_means(shapes: list[Shape], inputs: Array, layout: Layout) -> Array:
     """The mean of each template's input rows: equation 5, with bigrams if the model has them."""
-    rows: list[int] = []
-    starts = []
-    for shape in shapes:
-        own = [word.row for word in shape.words if word.row] or [0]
+    rows = [[word.row for word in shape.words if word.row] or [0] for shape in shapes]
+    lengths = np.array(list(map(len, rows)))
+    means = np.empty((len(shapes), inputs.shape[1]), np.float32)
+    for length in set(lengths.tolist()):
+        chosen = np.flatnonzero(lengths == length)
+        ids = np.array([rows[index] for index in chosen.tolist()])
         if layout.bigrams:
-            own += list(map(layout.bigram_rows, own[:-1], own[1:]))
-        starts.append(len(rows))
-        rows += own
-    return np.add.reduceat(inputs[rows], starts) / np.diff([*starts, len(rows)]).astype(np.float32)[:, None]
+            ids = np.hstack([ids, layout.bigram_rows(ids[:, :-1], ids[:, 1:])])
+        means[chosen] = inputs[ids.T].mean(0)
+    return means
 
 
 def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon) -> Profiles:
@@ -45,7 +46,7 @@ def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon
         row[: len(shape.entries)] = shape.entries[::-1]
     # Rarer words say more.
     rarity = np.log(lexicon.store.token_count / (lexicon.count[entries] + 50) + 1).astype(np.float32) * (entries > 0)
-    phrase = np.array([shape.phrase for shape in shapes], np.int32)
+    phrase = np.array([shape.phrase(lexicon) for shape in shapes], np.int32)
     words, meaning = (
         unit(np.matmul(rarity[:, None], vectors[entries])[:, 0]) for vectors in (lexicon.vectors, lexicon.meanings)
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import CbowError
 from ..lexicon.inflection import Form
+from ..lexicon.lexicon import Lexicon
 from ..text import english
 from ..text.query import tokenise, unknown_words
 from ..text.tokens import Kind
@@ -13,6 +14,10 @@ from .roles import Grammar, Role, Word
 _ASPECT_MARKS = ("了", "着", "过")
 _TRIMMED_BEFORE = (Role.OTHER, Role.COMMA, Role.CONJUNCTION, Role.RELATIVE)
 _TRIMMED_AFTER = (*_TRIMMED_BEFORE, Role.DETERMINER)
+_MEANINGFUL = {role for role in Role if role > Role.ADVERB} | {Role.NAME, Role.NUMBER}
+_VERBAL, _SKIPPED = {Role.VERB, Role.AUXILIARY}, {Role.ADVERB, Role.ASIDE, Role.NEGATION}
+_PREPOSITION, _AUXILIARY, _PARTICIPLE = Role.PREPOSITION, Role.AUXILIARY, Form.PARTICIPLE  # an enum is slow to read
+_PAST_FORMS = {Form.PAST, Form.PARTICIPLE}
 
 
 class Voice(IntEnum):
@@ -26,13 +31,18 @@ class Voice(IntEnum):
 class Shape(NamedTuple):
     words: list[Word]
     entries: list[int]  # of the content words. The last is the head.
-    phrase: int  # the thesaurus's entry for several of the words together, or else the head
+    lemmas: list[str]  # from the first content word on, without adverbs
     preposition: int  # the row of the last word, if it is one
     voice: Voice
     is_negated: bool
     is_present: bool
     key: str  # the same for trivial variants: any tense, article or adverb
     is_reversed: bool = False  # the query named its slots as "Y ... X"
+
+    def phrase(self, lexicon: Lexicon) -> int:
+        """The thesaurus's entry for several of the words together, or else the head."""
+        openings = (" ".join(self.lemmas[:length]) for length in (3, 2) if len(self.lemmas) >= length)
+        return next(filter(None, (lexicon.entry(opening, Kind.VERB) for opening in openings)), self.entries[-1])
 
     @property
     def mirror_key(self) -> str:
@@ -43,61 +53,53 @@ class Shape(NamedTuple):
 
 
 def shape_of(words: list[Word], grammar: Grammar) -> Shape:
+    """An index reads hundreds of thousands, so this makes one pass over the words."""
     lexicon = grammar.lexicon
-    meaningful = [
-        place for place, word in enumerate(words) if word.role > Role.ADVERB or word.role in (Role.NAME, Role.NUMBER)
-    ]
-    if not meaningful:  # as in "has" or "is in"
-        meaningful = sorted(
-            (place for place, word in enumerate(words) if word.entry),
-            key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place),
-        )[-1:]
+    meaningful = [place for place, word in enumerate(words) if word.role in _MEANINGFUL] or _most_meaningful(words)
     lemmas: list[str] = []
-    entries, parts, before, is_passive = [], [], "", False
+    after: list[Word] = []  # the prepositions that follow the head
+    entries, parts, before, opener, is_passive, is_negated = [], [], "", None, False, False
     for place, word in enumerate(words):
-        lemma = word.text
+        lemma, role = word.text, word.role
         if place in meaningful:
-            is_verb = word.verb and (
-                word.role in (Role.VERB, Role.AUXILIARY) or _expects_verb(before, word, words[place + 1 :])
-            )
+            is_verb = word.verb and (role in _VERBAL or _expects_verb(before, word, words[place + 1 :]))
             entries.append(word.verb if is_verb else word.entry)
-            is_passive = bool(is_verb and before in english.BE and Form.PARTICIPLE in word.forms) or before == "被"
-            lemma = lexicon.lemmas[entries[-1]]
+            is_passive = bool(is_verb and before in english.BE and _PARTICIPLE in word.forms) or before == "被"
+            lemma, after = lexicon.lemmas[entries[-1]], []
             parts.append(lemma)
-        elif word.role == Role.PREPOSITION and word.text not in _ASPECT_MARKS:
+        elif role == _PREPOSITION and lemma not in _ASPECT_MARKS:
             parts.append(lemma)
-        if word.role not in (Role.ADVERB, Role.ASIDE, Role.NEGATION):
+            after.append(word)
+        if role not in _SKIPPED:
             before = word.text
             if lemmas or place in meaningful:
                 lemmas.append(lemma)
+        elif role == Role.NEGATION:
+            is_negated = True
+        if opener is None and (word.verb or role == _AUXILIARY):
+            opener = word
 
-    head, after = (
-        words[meaningful[-1]],
-        [
-            word.text
-            for word in words[meaningful[-1] + 1 :]
-            if word.role == Role.PREPOSITION and word.text not in _ASPECT_MARKS
-        ],
-    )
-    tail = after[1:] if after and after[0] in english.PARTICLES else after
+    head, entry = words[meaningful[-1]], entries[-1]
+    tail = [word.text for word in after[after[0].text in english.PARTICLES :]] if after else []
     voice = Voice.NONE
-    if entries[-1] == head.verb and lexicon.language == "en":
-        if tail == ["by"] and Form.PARTICIPLE in head.forms:
+    if entry == head.verb and lexicon.language == "en":
+        if tail == ["by"] and _PARTICIPLE in head.forms:
             voice = Voice.BY
         elif not tail and not is_passive:
             voice = Voice.ACTIVE
-    elif tail == ["of"] and _is_doer(lexicon.lemmas[entries[-1]], grammar):
+    elif tail == ["of"] and _is_doer(lexicon.lemmas[entry], grammar):
         voice = Voice.ACTIVE
-    is_negated = any(word.role == Role.NEGATION for word in words)
     # With a preposition, voice is left out: "founded in" is nearly always short for "was founded in".
-    key = " ".join(["not"] * is_negated + ["be"] * (is_passive and not tail) + parts)
-    phrases = [lexicon.entry(" ".join(lemmas[:length]), Kind.VERB) for length in (3, 2) if len(lemmas) >= length]
-    opener = next((word for word in words if word.role == Role.AUXILIARY or word.verb), head)
-    is_present = not opener.forms & {Form.PAST, Form.PARTICIPLE} and opener.text not in ("be", "would", "could")
-    preposition = grammar.word(after[-1]).row if after else 0
-    return Shape(
-        words, entries, next(filter(None, phrases), entries[-1]), preposition, voice, is_negated, is_present, key
-    )
+    key = "not " * is_negated + "be " * (is_passive and not tail) + " ".join(parts)
+    opener = opener or head
+    is_present = opener.forms.isdisjoint(_PAST_FORMS) and opener.text not in ("be", "would", "could")
+    return Shape(words, entries, lemmas, after[-1].row if after else 0, voice, is_negated, is_present, key)
+
+
+def _most_meaningful(words: list[Word]) -> list[int]:
+    """For a template with no content word, as in "has" or "is in"."""
+    known = (place for place, word in enumerate(words) if word.entry)
+    return sorted(known, key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place))[-1:]
 
 
 def _is_doer(noun: str, grammar: Grammar) -> bool:
@@ -106,11 +108,11 @@ def _is_doer(noun: str, grammar: Grammar) -> bool:
 
 
 def _expects_verb(before: str, word: Word, rest: list[Word]) -> bool:
-    if before in english.BE | english.HAVE:
+    if before in english.BE or before in english.HAVE:
         return bool(word.forms & {Form.PARTICIPLE, Form.ING})
     if not before:
         return not rest or rest[0].text != "of"
-    return before == "to" or before in english.MODALS | english.DO
+    return before == "to" or before in english.MODALS or before in english.DO
 
 
 def parse_template(text: str, grammar: Grammar) -> Shape:
