@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from threadpoolctl import threadpool_limits
+
 from .corpus.counting import counter
 from .corpus.indexing import write_search_index
 from .corpus.search import SearchIndex
@@ -41,7 +43,7 @@ def build_indexes(run: RunFolder, threads: int) -> float:
             write_statistics(lexicon, index, run.config.index.dictionary, out)
 
     # What grows with the corpus stays on this thread, where Ctrl-C reaches it.
-    with _collector_paused():
+    with _collector_paused(), threadpool_limits(max(threads - 1, 1), "blas"):
         with (
             _beside(write_words, threads),
             new_folder(run.path / "search") as out,

@@ -16,6 +16,7 @@ from .thesaurus import Thesaurus, read_thesaurus
 
 _WHITENING_WORDS = 50_000
 _CORPUS_SAY = 6
+_ENTRIES_AT_ONCE = 2048  # so that their relations fit in the cache
 
 
 def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
@@ -60,35 +61,40 @@ def _write_senses(
     listed: sparse.csr_array,
     out: FolderWriter,
 ) -> None:
-    sense, entry, uses = (entries.members[name] for name in ("sense", "entry", "uses"))
-    shape = len(thesaurus.kind), len(vectors)
-    chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)  # of the sense, given the entry
-    members = matrix(sense, entry, chance, shape)
-    used, renumbered = np.unique(sense, return_inverse=True)
-    is_used = matrix(used, used, 1, (shape[0], shape[0]))
-    linked = {relation: (is_used @ thesaurus.linked(relation)).sorted_indices() for relation in BETWEEN_SENSES}
+    entry, uses = entries.members["entry"], entries.members["uses"]
+    used, sense = np.unique(entries.members["sense"], return_inverse=True)
+    linked = {relation: thesaurus.linked(relation)[used] for relation in BETWEEN_SENSES}  # to any sense
+
+    def membership(uses: Array) -> tuple[Array, sparse.csr_array]:
+        """The chance of each sense, given the entry."""
+        chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
+        return chance, matrix(used[sense], entry, chance, (len(thesaurus.kind), len(vectors)))
 
     # A sense lies among its own words, those of its definition, and those of the senses next to it.
-    own = unit(unit(members @ (vectors * np.log1p(counts)[:, None].astype(np.float32))) + glosses)
+    own = glosses
+    own[used] = unit(
+        unit(membership(uses)[1][used] @ (vectors * np.log1p(counts)[:, None].astype(np.float32))) + own[used]
+    )
     near = sum(linked[relation] for relation in (Relation.BROADER, Relation.SIMILAR, Relation.DERIVED))
     sense_vectors = unit(
-        own + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own)
+        own[used] + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own)
     )
     # The thesaurus's counts come from other text. The senses that this corpus uses lie near the entry's vector.
-    uses = uses**0.7 * np.exp(_CORPUS_SAY * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
-    chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
-    members = matrix(sense, entry, chance, shape)
-    meanings = unit(members.T @ sense_vectors)
+    chance, members = membership(
+        uses**0.7 * np.exp(_CORPUS_SAY * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
+    )
+    senses_of = members[used].T.tocsr()
+    meanings = unit(senses_of @ sense_vectors)
     has_sense, is_seen = np.bincount(entry, minlength=len(vectors))[:, None] > 0, counts[:, None] > 0
     out.append("vectors", np.where(is_seen, vectors, meanings))
     out.append("meanings", np.where(has_sense, meanings, vectors))
 
-    out.append("opposites", unit(members.T @ linked[Relation.OPPOSITE] @ members @ vectors))
+    out.append("opposites", unit(senses_of @ linked[Relation.OPPOSITE] @ members @ vectors))
 
-    out.append("sense_vectors", sense_vectors[used])
-    Ragged.write(out, "senses", entry, len(vectors), sense=renumbered.astype(np.int32), chance=chance)
-    reach = [*(table @ members for table in linked.values()), defining_entries(thesaurus, entries)]
-    reached = [sparse.coo_array(table[used]) for table in reach]
+    out.append("sense_vectors", sense_vectors)
+    Ragged.write(out, "senses", entry, len(vectors), sense=sense.astype(np.int32), chance=chance)
+    reach = [*(table @ members for table in linked.values()), defining_entries(thesaurus, entries)[used]]
+    reached = [table.tocoo() for table in reach]
     Ragged.write(
         out, "links", np.concatenate([table.row for table in reached]), len(used),
         entry=np.concatenate([table.col for table in reached]).astype(np.int32),
@@ -97,21 +103,22 @@ def _write_senses(
     )  # fmt: skip
 
     # How likely two entries are to stand in each relation, with no context to choose their senses.
-    by_entry = [members.T @ table for table in reach]
+    by_entry = [senses_of @ table for table in reach]
     opposed = by_entry[Relation.OPPOSITE] @ (listed == 3).astype(np.float32)
     opposed = opposed - opposed * listed.sign()
     _write_relations([*by_entry, listed * listed / 9, opposed.maximum(opposed.T)], out)
 
 
 def _write_relations(tables: list[sparse.csr_array], out: FolderWriter) -> None:
-    cells = [table.tocsr().sorted_indices().tocoo() for table in tables]
-    union = sum(table.tocsr() for table in cells).sorted_indices().tocoo()
-    keys = pair_keys(union.row, union.col)
-    values = np.zeros((len(keys), len(Relation)), np.float16)
-    for relation, table in enumerate(cells):
-        values[keys.searchsorted(pair_keys(table.row, table.col)), relation] = np.minimum(table.data, 1) ** 0.25
-    out.append("relations.key", keys)
-    out.append("relations.strength", values)
+    for start in range(0, tables[0].shape[0], _ENTRIES_AT_ONCE):
+        blocks = [table[start : start + _ENTRIES_AT_ONCE].sorted_indices().tocoo() for table in tables]
+        pairs = [pair_keys(block.row + start, block.col) for block in blocks]
+        keys = np.sort(np.concatenate(pairs))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        strengths = np.zeros((len(keys), len(Relation)), np.float16)
+        for relation, block in enumerate(blocks):
+            strengths[keys.searchsorted(pairs[relation]), relation] = np.minimum(block.data, 1) ** 0.25
+        out.append_columns("relations", [{"key": keys, "strength": strengths}])
 
 
 def _write_ancestors(thesaurus: Thesaurus, entries: Entries, counts: Array, out: FolderWriter) -> None:

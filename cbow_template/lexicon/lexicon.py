@@ -13,6 +13,8 @@ from ..text.tokens import Kind
 from . import inflection
 from .inflection import FORMS_OF, Form
 
+_KINDS, _FORMS = list(Kind), list(Form)  # quicker than calling them
+
 
 class Reading(NamedTuple):
     entry: int
@@ -66,7 +68,9 @@ class Lexicon:
         """The likeliest first. A form that the corpus lacks is still read, if its lemma is known."""
         if index := self.word_ids.get(word):
             entries, forms, chances = (column.tolist() for column in self.word_readings[index])
-            return [Reading(e, Kind(self.kind[e]), Form(f), c) for e, f, c in zip(entries, forms, chances, strict=True)]
+            return [
+                Reading(e, _KINDS[self.kind[e]], _FORMS[f], c) for e, f, c in zip(entries, forms, chances, strict=True)
+            ]
         found = [(self.entry(word, kind), kind, Form.BASE) for kind in FORMS_OF]
         if self.language == "en":
             stems = {word[:-cut] + end for cut in range(1, 5) for end in ("", "e", "y")} if len(word) < 40 else set()
