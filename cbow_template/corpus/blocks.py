@@ -11,10 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..columns import as_numpy, before
 from ..errors import CbowError
 from ..storage import Array
 from ..text import english
 from ..text.tokens import Kind, normalise
+from .chunks import split_chunks
 
 MAX_TOKEN_CHARACTERS = 100_000
 
@@ -25,30 +27,23 @@ Block = tuple[Array, pa.Array]
 
 
 def encode_english(text: bytes) -> Block:
-    """Split on white space in Arrow, then run the tokeniser over each distinct chunk only once."""
-    lines = pc.split_pattern(pa.array([text]).cast(pa.string()), "\n").values
-    split = pc.ascii_split_whitespace(lines)
-    chunks = split.values.dictionary_encode()
-    _check_length(chunks.dictionary)
-    is_plain = pc.ascii_is_alpha(chunks.dictionary).to_numpy(zero_copy_only=False)
-    spaced = pc.binary_join_element_wise(" ", chunks.dictionary, "")
-    plain, others = spaced.filter(is_plain), spaced.filter(~is_plain)
+    chunk_ids, chunks = split_chunks(text)
+    bare = pc.ascii_ltrim(chunks, " ")
+    _check_length(bare)
+    is_plain = as_numpy(pc.or_(pc.ascii_is_alpha(bare), pc.equal(bare, chunks)))
+    plain, others = chunks.filter(is_plain), chunks.filter(~is_plain)
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "")
     rest = normalise(pc.replace_substring_regex(joined, _WIDE_SPACE, "\t")[0].as_py())
     # Each chunk's first piece starts with a space. That is all of the piece if the chunk holds no token.
     pieces = pa.array(english.TOKEN.findall(rest), pa.string())
-    is_first, is_token = (
-        test.to_numpy(zero_copy_only=False) for test in (pc.starts_with(pieces, " "), pc.not_equal(pieces, " "))
-    )
-    forms = pa.concat_arrays(
-        [pa.array([""]), plain, pc.replace_substring(pieces.filter(is_token), "\t", " ")]
-    ).dictionary_encode()
+    is_first, is_token = as_numpy(pc.starts_with(pieces, " ")), as_numpy(pc.not_equal(pieces, " "))
+    forms = pa.concat_arrays([plain, pc.replace_substring(pieces.filter(is_token), "\t", " ")]).dictionary_encode()
 
     # Chunk i is made of pieces spans[i, 0] to spans[i, 1].
-    ends = np.r_[np.arange(len(plain)) + 1, len(plain) + 1 + (np.cumsum(is_token) - is_token)[is_first], len(forms)]
+    ends = np.r_[np.arange(len(plain)), len(plain) + (np.cumsum(is_token) - is_token)[is_first], len(forms)]
     spans = np.empty((len(is_plain), 2), np.int32)
     spans[np.argsort(~is_plain, kind="stable")] = np.c_[ends[:-1], ends[1:]]
-    ids = _expand(chunks.indices.to_numpy(), split.offsets.to_numpy(), spans, forms.indices.to_numpy())
+    ids = _expand(chunk_ids, spans, forms.indices.to_numpy())
     marks = _marks(forms.dictionary, english.SENTENCE_ENDS, english.CLOSERS)
     return _end_sentences(ids, marks), forms.dictionary
 
@@ -109,22 +104,20 @@ def _marks(forms: pa.Array, ends: tuple[str, ...], closers: tuple[str, ...]) -> 
         _OPENS: pc.match_substring_regex(forms, r"""^ [\p{Lu}\d"'(\[]"""),
         _STANDS_ALONE: pc.is_in(forms, pa.array([f" {end}" for end in ends])),  # in text tokenised before
     }
-    return (np.array(list(tests)) @ [test.to_numpy(zero_copy_only=False) for test in tests.values()]).astype(np.uint8)
+    return (np.array(list(tests)) @ list(map(as_numpy, tests.values()))).astype(np.uint8)
 
 
 @numba.njit(nogil=True, cache=True)
-def _expand(chunks: Array, line_offsets: Array, spans: Array, pieces: Array) -> Array:
-    size = len(line_offsets)
+def _expand(chunks: Array, spans: Array, pieces: Array) -> Array:
+    size = 0
     for chunk in chunks:
         size += spans[chunk, 1] - spans[chunk, 0]
-    ids = np.zeros(size, np.int32)
+    ids = np.empty(size, np.int32)
     filled = 0
-    for line in range(len(line_offsets) - 1):
-        for chunk in chunks[line_offsets[line] : line_offsets[line + 1]]:
-            for piece in range(spans[chunk, 0], spans[chunk, 1]):
-                ids[filled] = pieces[piece]
-                filled += 1
-        filled += 1
+    for chunk in chunks:
+        for piece in range(spans[chunk, 0], spans[chunk, 1]):
+            ids[filled] = pieces[piece]
+            filled += 1
     return ids
 
 

@@ -37,6 +37,7 @@ FUNCTION_WORDS = frozenset().union(
 )
 
 _ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Lt|Col|Gen|Sgt|Capt|Rev|Sen|Rep|Gov|Inc|Ltd|Co|Corp|vs"
+LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS.split("|")))
 _LETTER = r"[\w\u0300-\u036f]"
 _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 # A token keeps the space before it, so that the text can be put together again.

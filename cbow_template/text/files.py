@@ -9,7 +9,7 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -74,20 +74,33 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_pieces(path: Path, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> Iterator[str]:
     """The text in pieces of any size, with plain newlines and no byte-order mark."""
-    line = 1
+    try:
+        for piece in _decoded(path, encoding, "strict"):
+            if "\0" in piece:
+                raise UnicodeError
+            yield piece
+    except UnicodeError:
+        line = _first_bad_line(path, encoding)
+        raise CbowError(f"{path}, line {line}: this is not {encoding} text. {advice}") from None
+
+
+def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
     with open_bytes(path) as stream:
-        reader = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-        try:
-            piece = reader.read(_READ_CHARACTERS).removeprefix("\ufeff")
-            while piece:
-                if (bad := first_undecodable(piece)) >= 0:
-                    line += piece.count("\n", 0, bad)
-                    raise UnicodeError
-                yield piece
-                line += piece.count("\n")
-                piece = reader.read(_READ_CHARACTERS)
-        except UnicodeError:
-            raise CbowError(f"{path}, line {line}: this is not {encoding} text. {advice}") from None
+        reader = io.TextIOWrapper(stream, encoding, errors)
+        piece = reader.read(_READ_CHARACTERS).removeprefix("\ufeff")
+        while piece:
+            yield piece
+            piece = reader.read(_READ_CHARACTERS)
+
+
+def _first_bad_line(path: Path, encoding: str) -> int:
+    line = 1
+    with suppress(UnicodeError):
+        for piece in _decoded(path, encoding, "surrogateescape"):
+            if (bad := first_undecodable(piece)) >= 0:
+                return line + piece.count("\n", 0, bad)
+            line += piece.count("\n")
+    return line
 
 
 def first_undecodable(piece: str) -> int:
