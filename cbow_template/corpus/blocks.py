@@ -51,21 +51,21 @@ def encode_english(text: bytes) -> Block:
 def encode_chinese(text: bytes) -> Block:
     from ..text import chinese
 
-    found = [""]
-    for line in normalise(text.decode()).split("\n"):
-        space = ""
-        for surface, tag in chinese.tag_line(line):
-            if surface.isspace():
-                space = " "
-            else:
-                found.append(f"{space}{surface}\t{tag}")
-                space = ""
-        found.append("")
-    forms = pa.array(found, pa.string()).dictionary_encode()
-    _check_length(forms.dictionary)
-    surfaces = pc.list_element(pc.split_pattern(forms.dictionary, "\t"), 0)
-    marks = _marks(surfaces, chinese.SENTENCE_ENDS, chinese.CLOSERS) | _OPENS
-    return _end_sentences(forms.indices.to_numpy(), marks), forms.dictionary
+    parts = chinese.tag_lines(map(normalise, text.decode().split("\n")))
+    tagged = pa.concat_arrays([pa.array(["\n"]), *(pa.array(list(map("\t".join, part)), pa.string()) for part in parts)])
+    words = tagged.dictionary_encode()
+    _check_length(words.dictionary)
+    ids = as_numpy(words.indices)
+    is_newline = as_numpy(pc.match_substring(words.dictionary, "\n"))
+    is_space = as_numpy(pc.utf8_is_space(pc.utf8_slice_codeunits(words.dictionary, 0, 1))) & ~is_newline
+    # Twice the word's id, and one more if a space stands before it.
+    spaced = np.where(is_newline[ids], 0, 2 * ids + np.roll(is_space[ids], 1))[~is_space[ids]]
+    used = pa.array(spaced).dictionary_encode()
+    word, has_space = np.divmod(as_numpy(used.dictionary)[1:], 2)
+    forms = pc.binary_join_element_wise(pa.array(["", " "]).take(has_space), words.dictionary.take(word), "")
+    forms = pa.concat_arrays([pa.array([""]), forms])
+    marks = _marks(before(forms, "\t"), chinese.SENTENCE_ENDS, chinese.CLOSERS) | _OPENS
+    return _end_sentences(as_numpy(used.indices), marks), forms
 
 
 def describe_english(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:

@@ -1,7 +1,7 @@
 """Chinese words and tags, from raw text or from People's Daily's `word/tag` lines."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -17,6 +17,7 @@ except ImportError as error:
 SENTENCE_ENDS = ("。", "！", "？", "!", "?")
 CLOSERS = ("」", "』", "）", "》")
 
+_LINES_AT_ONCE = 30
 _HALF_WIDTH = {c: c - 0xFEE0 for c in range(0xFF10, 0xFF5B) if chr(c).isalnum()}
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
 _TAGGED_WORD = re.compile(r"\[?(.+)/([A-Za-z]{1,4})(?:\][a-z]{1,2})?")
@@ -69,16 +70,28 @@ def kind_of(surface: str, tag: str) -> Kind:
     return _KIND_OF_TAG.get(tag) or _KIND_OF_INITIAL.get(tag[0], Kind.WORD)
 
 
-def tag_line(line: str) -> list[tuple[str, str]]:
-    """The words and tags of one normalised line, with any spaces as words of their own."""
-    line = simplified(line)
-    tagged = []
-    for item in line.split():
-        if not (match := _TAGGED_WORD.fullmatch(item)):
-            return list(rjieba.tag(line))
-        if not _LINE_ID.fullmatch(match[1]):
-            tagged.append((match[1], match[2]))
-    return tagged
+def tag_lines(lines: Iterable[str]) -> Iterator[list[tuple[str, str]]]:
+    """The words and tags of normalised lines, in parts. Spaces are words of their own, and a newline ends each line."""
+    raw: list[str] = []
+    for line in map(simplified, lines):
+        tagged = _read_tags(line)
+        if tagged is None:
+            raw.append(line)
+        # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
+        if raw and (tagged or len(raw) == _LINES_AT_ONCE):
+            yield rjieba.tag("\n".join([*raw, ""]))
+            raw = []
+        if tagged:
+            yield [*tagged, ("\n", "")]
+    yield rjieba.tag("\n".join([*raw, ""]))
+
+
+def _read_tags(line: str) -> list[tuple[str, str]] | None:
+    """Those of a line that is tagged already."""
+    if "/" not in line:
+        return None
+    matches = list(map(_TAGGED_WORD.fullmatch, line.split()))
+    return [(m[1], m[2]) for m in matches if m and not _LINE_ID.fullmatch(m[1])] if all(matches) else None
 
 
 def tokenise(text: str) -> list[Token]:
