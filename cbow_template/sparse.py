@@ -22,9 +22,9 @@ def look_up(keys: Array, values: Array, wanted: Array) -> Array:
     """The values of sorted `keys`, and zero for those that are absent."""
     if not len(keys):
         return np.zeros(wanted.shape + values.shape[1:], values.dtype)
-    places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-    found = values[places]
-    found[keys[places] != wanted] = 0
+    places = keys.searchsorted(wanted)
+    found = values.take(places, 0, mode="clip")
+    found[keys.take(places, mode="clip") != wanted] = 0
     return found
 
 

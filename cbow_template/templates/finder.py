@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from .shape import Shape
 
 QUERIES_AT_ONCE = 128
 _MIRROR_ODDS = 0.4  # an answer in the other voice comes a little after the answer itself
+
+_Found = tuple[int, float, bool]  # a template, its score, and whether it is swapped
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Template:
 class Finder:
     def __init__(self, inventory: Inventory, scorer: Scorer) -> None:
         self.inventory, self.scorer = inventory, scorer
+        self._holding = lru_cache(1 << 12)(self._find_holding)
 
     def similarity(self, first: list[Shape], second: list[Shape]) -> list[float]:
         parts = (slice(start, start + QUERIES_AT_ONCE) for start in range(0, len(first), QUERIES_AT_ONCE))
@@ -40,46 +45,55 @@ class Finder:
             scored = self.scorer.retrieve(batch, [self.barred(query, same_words) for query in batch], count)
             order = np.argsort(np.where(scored.templates >= 0, -scored.scores, np.inf), 1, kind="stable")
             heads = scored.templates if same_words else self.inventory.profiles.entries[scored.templates, 0]
-            columns = (np.take_along_axis(column, order, 1).tolist() for column in (heads, *scored))
-            for query, *row in zip(batch, *columns, strict=True):
-                own = self.inventory.numbers.get(query.key, -1)
-                yield [self._answer(query, own, *found) for found in self._distinct(own, zip(*row, strict=True), count)]
+            owns = [self.inventory.numbers.get(query.key, -1) for query in batch]
+            columns = (np.take_along_axis(column, order, 1) for column in (heads, *scored))
+            # Few rows are read to their end, and a memoryview makes only the numbers that are read.
+            ranked = (zip(*map(memoryview, row), strict=True) for row in zip(*columns, strict=True))
+            yield from self._answers(batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)])
 
-    def _distinct(
-        self, own: int, ranked: Iterator[tuple[int, int, float, bool]], count: int
-    ) -> list[tuple[int, float, bool]]:
+    def _distinct(self, own: int, ranked: Iterator[tuple[Any, ...]], count: int) -> list[_Found]:
         """The best template for each head word, and then that template in the other voice."""
-        best: dict[int, tuple[int, float, bool]] = {}
+        best: dict[int, _Found] = {}
         for head, template, score, is_swapped in ranked:
             if template < 0 or len(best) == count:
                 break
-            if template != own:
-                best.setdefault(head, (template, score, is_swapped))
+            if template != own and head not in best:
+                best[head] = template, score, is_swapped
         found = {answer[0]: answer for answer in best.values()}
+        mirrors = self.inventory.mirror.data
         for template, score, is_swapped in best.values() if self.scorer.knows_direction else ():
-            if (mirror := int(self.inventory.mirror[template])) not in (-1, own):
+            if (mirror := mirrors[template]) not in (-1, own):
                 lowered = _MIRROR_ODDS * score / (1 - (1 - _MIRROR_ODDS) * score)
                 found.setdefault(mirror, (mirror, lowered, not is_swapped))
-        return sorted(found.values(), key=lambda answer: -answer[1])[:count]
+        return sorted(found.values(), key=itemgetter(1), reverse=True)[:count]
 
-    def _answer(self, query: Shape, own: int, template: int, score: float, is_swapped: bool) -> Template:
+    def _answers(self, queries: list[Shape], owns: list[int], found: list[list[_Found]]) -> Iterator[list[Template]]:
         inventory = self.inventory
-        pairs = inventory.shared_pairs(own, template, is_swapped)
-        return Template(
-            inventory.text(template, query.is_present),
-            round(score, 4),
-            int(inventory.count[template]),
-            is_swapped != query.is_reversed,
-            inventory.example(template, query.is_present),
-            [pair[::-1] for pair in pairs] if query.is_reversed else pairs,
-        )
+        templates = np.array([answer[0] for row in found for answer in row], np.int64)
+        is_swapped = np.array([answer[2] for row in found for answer in row], bool)
+        shared = inventory.shared_pairs(np.repeat(owns, list(map(len, found))), templates, is_swapped)
+        evidence = zip(inventory.count[templates].tolist(), shared, strict=True)
+        for query, row in zip(queries, found, strict=True):
+            yield [
+                Template(
+                    inventory.text(template, query.is_present),
+                    round(score, 4),
+                    count,
+                    swapped != query.is_reversed,
+                    inventory.example(template, query.is_present),
+                    [pair[::-1] for pair in pairs] if query.is_reversed else pairs,
+                )
+                for (template, score, swapped), (count, pairs) in zip(row, evidence, strict=False)
+            ]
 
     def barred(self, query: Shape, same_words: bool = False) -> Array:
         """The templates that hold the query's most telling word, or "re" and that word, in order."""
         if same_words:
             return np.zeros(0, np.int64)
+        return self._holding(min(query.entries, key=self.inventory.lexicon.count.__getitem__))
+
+    def _find_holding(self, rarest: int) -> Array:
         lexicon = self.inventory.lexicon
-        rarest = min(query.entries, key=lexicon.count.__getitem__)
         entries, templates = self._by_entry
         again = (lexicon.entry(prefix + lexicon.lemmas[rarest], Kind.VERB) for prefix in ("re", "re-"))
         found = [

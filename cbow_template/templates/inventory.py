@@ -1,7 +1,7 @@
 """A run's templates, for queries."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..corpus.search import SearchIndex
 from ..errors import CbowError
 from ..lexicon.lexicon import Lexicon
 from ..model.layout import Layout
-from ..sparse import pair_keys, unit
+from ..sparse import look_up, pair_keys, ranges, unit
 from ..storage import Array, Folder
 from ..text.query import tokenise
 from .profiles import Profiles, input_means, profile
@@ -47,17 +47,20 @@ class Inventory:
         self.shared = [(folder.array(f"{name}.key"), folder.array(f"{name}.count")) for name in ("straight", "crossed")]
         self.coordinated = folder.array("coordinated.key"), folder.array("coordinated.count")
         self._shared_places = folder.array("straight.places"), folder.array("crossed.places")
-        self._texts, self._examples = folder.strings("texts"), folder.strings("examples")
+        self._text, self._example, self.entities = (
+            lru_cache(1 << 16)(read)
+            for read in (folder.strings("texts").__getitem__, folder.strings("examples").__getitem__, self._entities)
+        )
         self._whitening = folder.array("whitening")
 
     def __len__(self) -> int:
         return len(self.count)
 
     def text(self, template: int, is_present: bool = False) -> str:
-        return self._texts[2 * template + is_present]
+        return self._text(2 * template + is_present)
 
     def example(self, template: int, is_present: bool = False) -> str:
-        return self._examples[2 * template + is_present]
+        return self._example(2 * template + is_present)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -78,24 +81,24 @@ class Inventory:
         ends = (" ".join(parts[start:]) for start in range(len(parts)))
         return next((self.numbers[end] for end in ends if end in self.numbers), -1)
 
-    def entities(self, place: int) -> tuple[str, str]:
+    def _entities(self, place: int) -> tuple[str, str]:
         start, x_length, gap, y_length = place >> 20, place >> 16 & 15, place >> 4 & 4095, place & 15
         text = self.lexicon.store.text
         return text(start, start + x_length), text(start + gap, start + gap + y_length)
 
-    def shared_pairs(self, template: int, other: int, is_swapped: bool) -> list[tuple[str, str]]:
-        """A few entity pairs that both join, as X and Y of the first."""
-        keys, key = self.shared[is_swapped][0], template << 32 | other
-        row = keys.searchsorted(key)
-        if row == len(keys) or keys[row] != key:
-            return []
-        return [self.entities(place) for place in self._shared_places[is_swapped][row].tolist() if place]
+    def shared_pairs(self, templates: Array, others: Array, is_swapped: Array) -> list[list[tuple[str, str]]]:
+        """For each template, a few entity pairs that it and its other both join, as its own X and Y."""
+        keys = pair_keys(templates, others)
+        straight, crossed = (look_up(self.shared[side][0], self._shared_places[side], keys) for side in (0, 1))
+        places = np.where(is_swapped[:, None], crossed, straight).tolist()
+        return [list(map(self.entities, filter(None, row))) if row[0] else [] for row in places]
 
-    def partners(self, template: int) -> tuple[Array, Array]:
-        """The templates that share entity pairs with this one, and how many."""
+    def partners(self, templates: Array) -> tuple[Array, Array, Array]:
+        """Each template that shares entity pairs with one of these: the index of that one, itself, and how many."""
         keys, counts = self.shared[0]
-        start, end = keys.searchsorted(pair_keys([template, template + 1], 0))
-        return keys[start:end] & 0xFFFFFFFF, counts[start:end]
+        starts, ends = (keys.searchsorted(pair_keys(edge, 0)) for edge in (templates, templates + 1))
+        which, rows = ranges(starts, ends - starts)
+        return which, keys[rows] & 0xFFFFFFFF, counts[rows]
 
     def pairs_of(self, text: str, count: int) -> list[Attested]:
         template = self.numbers.get(self.parse(text).key)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..sparse import top, unit
+from ..sparse import look_up, pair_keys, unit
 from ..storage import Array, read_json
 from ..text.query import join
 from .evidence import Features, meaning_features, slot_features, standing_features
@@ -17,6 +17,7 @@ from .shape import Shape
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 _BY_VECTOR, _BY_PAIRS, _BY_ENCODER = 80, 20, 30  # candidates from each source
+_LOWEST = np.finfo(np.float32).min
 _SWAP_MARGIN = 1.5  # slots are exchanged only on clear evidence
 
 
@@ -45,16 +46,19 @@ class TextEncoder(Protocol):
 
 
 def _best(scores: Array, barred: list[Array], count: int) -> Array:
+    """Each row's highest places that are not barred, in any order. `scores` is [queries, templates]."""
     found = np.full((len(scores), count), -1)
-    # Sorting only what beats the same rank of a sample is several times quicker than partitioning it all.
+    # Looking only at what beats the same rank of a sample is several times quicker than partitioning it all.
     stride = 8 if scores.shape[1] > 100 * count else 1
+    rank = min(count if stride == 1 else count // 3, scores.shape[1])
     for places, row, bar in zip(found, scores, barred, strict=True):
         row[bar] = -np.inf
-        sample = row[::stride]
-        rank = min(count if stride == 1 else count // 3, len(sample))
-        likely = np.flatnonzero(row >= max(np.partition(sample, -rank)[-rank], np.finfo(np.float32).min))
-        chosen = likely[top(row[likely], count)]
-        places[: len(chosen)] = chosen
+        sample = row[::stride].copy()
+        sample.partition(-rank)
+        (likely,) = (row >= max(sample[-rank], _LOWEST)).nonzero()
+        if len(likely) > count:
+            likely = likely[row[likely].argpartition(-count)[-count:]]
+        places[: len(likely)] = likely
     return found
 
 
@@ -134,14 +138,14 @@ class EvidenceScorer:
         return templates, meaning, straight, crossed
 
     def _by_pairs(self, profiles: Profiles, barred: list[Array]) -> Array:
+        query, partner, shared = self._inventory.partners(profiles.template)
+        bars = pair_keys(np.repeat(np.arange(len(barred)), list(map(len, barred))), np.concatenate(barred))
+        is_barred = look_up(bars, np.ones(len(bars), bool), pair_keys(query, partner))
+        order = np.lexsort((-shared / np.sqrt(self._inventory.count[partner]), is_barred, query))
+        rank = np.arange(len(query)) - query.searchsorted(query)
+        kept = (rank < _BY_PAIRS) & ~is_barred[order]
         found = np.full((len(barred), _BY_PAIRS), -1)
-        for places, template, bar in zip(found, profiles.template.tolist(), barred, strict=True):
-            partners, shared = self._inventory.partners(template)
-            allowed = np.flatnonzero(np.append(bar, -1)[bar.searchsorted(partners)] != partners)
-            chosen = partners[
-                allowed[top(shared[allowed] / np.sqrt(self._inventory.count[partners[allowed]]), _BY_PAIRS)]
-            ]
-            places[: len(chosen)] = chosen
+        found[query[kept], rank[kept]] = partner[order[kept]]
         return found
 
     def _features(self, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features, Features]:
@@ -165,7 +169,7 @@ class EvidenceScorer:
 
 
 def _logits(features: Features, weights: dict[str, float]) -> Array:
-    return np.sum([np.float32(weights[name]) * values for name, values in features.items()], 0)
+    return np.asarray(sum(np.float32(weights[name]) * values for name, values in features.items()))
 
 
 def _sigmoid(logits: Array) -> Array:
