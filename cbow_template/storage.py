@@ -8,6 +8,7 @@ import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ Array = NDArray[Any]
 
 SIZES = "sizes.json"
 PARTIAL = ".partial-"
+_EARLY_STRINGS = 1 << 18
 
 
 @contextmanager
@@ -64,9 +66,15 @@ class Strings:
         return str(self._data[self._ends[index] : self._ends[index + 1] - 1], "utf-8")
 
     def find(self, text: str) -> int:
-        """The index of a string other than the first, or -1. It scans, so it is quickest for early ones."""
+        """The index of a string other than the first, or -1. Late ones take a scan."""
+        if index := self._early.get(text):
+            return index
         match = re.search(b"\n" + re.escape(text.encode()) + b"\n", self._data)
         return bisect_left(self._ends, match.start() + 1) if match else -1
+
+    @cached_property
+    def _early(self) -> dict[str, int]:
+        return {text: index for index, text in enumerate(self.tolist(min(len(self), _EARLY_STRINGS)))}
 
     def tolist(self, stop: int | None = None) -> list[str]:
         end = self._ends[len(self) if stop is None else stop]

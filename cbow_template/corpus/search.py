@@ -88,16 +88,18 @@ class SearchIndex:
         ids = self.word_ids([word for word in words if word != "*"])
         starts = self.find([WILDCARD if word == "*" else ids[word] for word in words])
         places = [place for place, word in enumerate(words) if word == "*"] or list(range(len(words)))
-        group = np.zeros(len(starts), np.int64)
-        for place in places:
-            keys = (group << 32) | self.words_at(starts + place)
-            _, firsts, group, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-        fillers = []
-        for chosen in top(counts, count):
-            start = int(starts[firsts[chosen]])
-            text = join((store.words[word] for word in self.words_at(starts[firsts[chosen]] + np.array(places))), "en")
-            fillers.append(Filler(text, int(counts[chosen]), store.sentence(start)))
-        return fillers
+        found = self.words_at(starts + np.array(places)[:, None])
+        order = np.lexsort(found[::-1])
+        edges = np.flatnonzero(np.diff(found.take(order, 1), prepend=-1, append=-1).any(0))
+        counts = edges[1:] - edges[:-1]
+        best = top(counts, count)
+        firsts = order[edges[best]]
+        return [
+            Filler(join(map(store.words.__getitem__, filler), "en"), times, store.sentence(start))
+            for filler, times, start in zip(
+                found.T[firsts].tolist(), counts[best].tolist(), starts[firsts].tolist(), strict=True
+            )
+        ]
 
     def word_ids(self, words: list[str]) -> dict[str, int]:
         """For any word of the corpus, however rare."""
