@@ -52,7 +52,9 @@ def encode_chinese(text: bytes) -> Block:
     from ..text import chinese
 
     parts = chinese.tag_lines(map(normalise, text.decode().split("\n")))
-    tagged = pa.concat_arrays([pa.array(["\n"]), *(pa.array(list(map("\t".join, part)), pa.string()) for part in parts)])
+    tagged = pa.concat_arrays(
+        [pa.array(["\n"]), *(pa.array(list(map("\t".join, part)), pa.string()) for part in parts)]
+    )
     words = tagged.dictionary_encode()
     _check_length(words.dictionary)
     ids = as_numpy(words.indices)

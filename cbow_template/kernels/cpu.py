@@ -27,7 +27,7 @@ class CpuStep:
     name = "numba"
 
     def __init__(self, model: ExtendedCBOW, headroom: Headroom, threads: int = 1) -> None:
-        self._shared = [padded(weights) for weights in model.parameters()]
+        self._shared = [padded(weights).numpy() for weights in model.parameters()]
         self._paths = model.path_offsets.numpy(), model.path_steps.numpy()
         self._longest_path = int(np.diff(self._paths[0]).max())
         self._headroom, self._threads = headroom, threads
@@ -35,47 +35,50 @@ class CpuStep:
         self._local = threading.local()
         if threads > 1:  # compile now, not while the other threads wait
             none = np.zeros((2, 0, LANES), np.float32)
-            _copy_rows(none[0], none, self._blocks)
-            _merge_rows(none[0], none, none.ravel(), self._blocks)
+            _exchange_rows(none[0], none, none.ravel(), self._blocks)
 
     def __call__(self, examples: Examples, rate: float) -> Tensor:
+        rows, spans, leaves = (tensor.numpy() for tensor in examples)
         if self._threads == 1 or rate == 0:
-            return torch.tensor(self._run(examples, [rows[:0] for rows in self._shared], rate), dtype=torch.float64)
+            loss = self._run(rows, spans, leaves, [shared[:0] for shared in self._shared], rate)
+            return torch.tensor(loss, dtype=torch.float64)
         if not hasattr(self._local, "copies"):
-            self._local.copies = [rows[:_PRIVATE_ROWS].repeat(2, 1, 1) for rows in self._shared]
-        copies, loss = self._local.copies, 0.0
-        parts = -(-len(examples.spans) // _EXAMPLES_PER_MERGE)
-        for part in range(parts):
-            chosen = examples.select(slice(*(len(examples.spans) * edge // parts for edge in (part, part + 1))))
-            for rows, copy in zip(self._shared, copies, strict=True):
-                _copy_rows(rows.numpy(), copy.numpy(), self._blocks)
-            loss += self._run(chosen, [copy[0] for copy in copies], rate)
-            for rows, copy, headroom in zip(self._shared, copies, self._headroom, strict=True):
-                weights = merge_weights(
-                    headroom[:_PRIVATE_ROWS], rate, len(chosen.spans) * self._threads, self._threads
-                )
-                _merge_rows(rows.numpy(), copy.numpy(), weights.numpy(), self._blocks)
+            self._local.copies = [  # made by torch, which aligns them to cache lines
+                torch.zeros(2, *shared[:_PRIVATE_ROWS].shape).numpy() for shared in self._shared
+            ]
+        copies, parts = self._local.copies, max(-(-len(spans) // _EXAMPLES_PER_MERGE), 1)
+        in_flight = len(spans) / parts * self._threads
+        weights = [
+            merge_weights(room[:_PRIVATE_ROWS], rate, in_flight, self._threads).numpy() for room in self._headroom
+        ]
+
+        def exchange() -> None:
+            for arrays in zip(self._shared, copies, weights, strict=True):
+                _exchange_rows(*arrays, self._blocks)
+
+        exchange()
+        loss = 0.0
+        for part in zip(np.array_split(spans, parts), np.array_split(leaves, parts), strict=True):
+            loss += self._run(rows, *part, [copy[0] for copy in copies], rate)
+            exchange()
         return torch.tensor(loss, dtype=torch.float64)
 
-    def _run(self, examples: Examples, private: list[Tensor], rate: float) -> float:
-        inputs, nodes = ((a.data_ptr(), b.data_ptr(), len(b)) for a, b in zip(self._shared, private, strict=True))
-        arrays = (tensor.numpy() for tensor in examples)
-        return float(_train(*arrays, *self._paths, self._longest_path, inputs, nodes, np.float32(rate), self._blocks))
+    def _run(self, rows: Array, spans: Array, leaves: Array, private: list[Array], rate: float) -> float:
+        inputs, nodes = ((a.ctypes.data, b.ctypes.data, len(b)) for a, b in zip(self._shared, private, strict=True))
+        return float(
+            _train(rows, spans, leaves, *self._paths, self._longest_path, inputs, nodes, np.float32(rate), self._blocks)
+        )
 
 
 @numba.njit(nogil=True, cache=True)
-def _copy_rows(shared: Array, copies: Array, blocks: Any) -> None:
-    for row in range(copies.shape[1]):
-        values = load(shared[row].ctypes.data, blocks)
-        store(copies[0, row].ctypes.data, values)
-        store(copies[1, row].ctypes.data, values)
-
-
-@numba.njit(nogil=True, cache=True)
-def _merge_rows(shared: Array, copies: Array, weights: Array, blocks: Any) -> None:
+def _exchange_rows(shared: Array, copies: Array, weights: Array, blocks: Any) -> None:
+    """Add what a thread has changed to the shared rows, then start its copies again from those."""
     for row in range(len(weights)):
         change = load(copies[0, row].ctypes.data, blocks) - load(copies[1, row].ctypes.data, blocks)
-        store(shared[row].ctypes.data, load(shared[row].ctypes.data, blocks) + change * weights[row])
+        values = load(shared[row].ctypes.data, blocks) + change * weights[row]
+        store(shared[row].ctypes.data, values)
+        store(copies[0, row].ctypes.data, values)
+        store(copies[1, row].ctypes.data, values)
 
 
 @numba.njit(inline="always")

@@ -49,7 +49,9 @@ class Finder:
             columns = (np.take_along_axis(column, order, 1) for column in (heads, *scored))
             # Few rows are read to their end, and a memoryview makes only the numbers that are read.
             ranked = (zip(*map(memoryview, row), strict=True) for row in zip(*columns, strict=True))
-            yield from self._answers(batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)])
+            yield from self._answers(
+                batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)]
+            )
 
     def _distinct(self, own: int, ranked: Iterator[tuple[Any, ...]], count: int) -> list[_Found]:
         """The best template for each head word, and then that template in the other voice."""

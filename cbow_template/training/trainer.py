@@ -55,6 +55,7 @@ class Trainer:
         settings = config.trainer
         self._store = store
         self.threads = (settings.threads or available_cores()) if device.type == "cpu" else 1
+        self._pool = ThreadPoolExecutor(self.threads)  # its threads end when the trainer is dropped
         self.schedule = Schedule(
             store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type]
         )
@@ -106,11 +107,7 @@ class Trainer:
             examples = self.examples(batch)
             return self.step(examples, batch.rate), len(examples.spans)
 
-        if self.threads == 1:
-            results = list(map(run, batches))
-        else:
-            with ThreadPoolExecutor(self.threads) as pool:
-                results = list(pool.map(run, batches))
+        results = list(map(run, batches) if self.threads == 1 else self._pool.map(run, batches))
         return sum(float(loss) for loss, _ in results), sum(count for _, count in results)
 
     def heldout_loss(self) -> float:
