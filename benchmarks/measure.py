@@ -44,8 +44,10 @@ def call(function):
     return Cost(time.perf_counter() - start)
 
 
-def median_of(repeats, measure):
-    return sorted(measure() for _ in range(repeats))[repeats // 2]
+def in_turns(repeats, *measures):
+    """The median of each. Taking turns lets a slow spell of the machine fall on all of them."""
+    rounds = [[measure() for measure in measures] for _ in range(repeats)]
+    return [sorted(costs)[repeats // 2] for costs in zip(*rounds, strict=True)]
 
 
 def train(folder, corpus, *settings):

@@ -9,14 +9,14 @@ import argparse
 import json
 import shutil
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 import cbow_template
 from benchmarks import compare, peers
-from benchmarks.measure import OURS, Cost, call, median_of, print_header, print_row, process, train, use_cache
+from benchmarks.measure import OURS, Cost, call, in_turns, print_header, print_row, process, train, use_cache
 from cbow_template.config import CorpusConfig
 from cbow_template.corpus import sources
 from cbow_template.corpus.prepare import prepare
@@ -27,6 +27,7 @@ from cbow_template.text.packaged import packaged_file
 from cbow_template.text.tokens import Kind
 
 PEER = [sys.executable, "-m", "benchmarks.peers"]
+REPEATS, PATTERNS = 3, 100
 TRAINED_TOKENS = 20_000_000  # a small input gets more epochs, so that its analogies mean something
 
 
@@ -59,15 +60,33 @@ class Input:
                 file.writelines(f"{text}\n" for text in texts)
         return path
 
+    @cached_property
+    def epochs(self):
+        return max(round(TRAINED_TOKENS / self.run.store.token_count), 1)
+
     def time_prepare(self):
         config = CorpusConfig(path=str(self.plain_text), language=self.language)
-        use_cache(self.work / "empty")
-        ours = call(lambda: prepare(config, 2))
-        shutil.rmtree(self.work / "empty")
-        use_cache(self.work / "cache")
-        self.report(
-            "Raw text to token store", ours, call(lambda: peers.scan_vocabulary(self.plain_text, self.language))
+
+        def uncached(measure):
+            use_cache(self.work / "empty")
+            cost = measure()
+            shutil.rmtree(self.work / "empty")
+            use_cache(self.work / "cache")
+            return cost
+
+        def in_a_run():
+            settings = [f"corpus.language={self.language}", "model=cbow", "trainer.epochs=1", "index.build=false"]
+            train(self.work / "cbow", self.plain_text, *settings)
+            return Cost(cbow_template.load(self.work / "cbow").metrics["prepare_seconds"])
+
+        *ours, peer = in_turns(
+            REPEATS,
+            lambda: uncached(in_a_run),
+            lambda: uncached(lambda: call(lambda: prepare(config, 2))),
+            lambda: call(lambda: peers.scan_vocabulary(self.plain_text, self.language)),
         )
+        for interface, cost in zip(("process", "Python"), ours, strict=True):
+            self.report(f"Raw text to token store, {interface}", cost, peer)
 
     def time_index(self):
         self.run, cost = self.train(self.folder)
@@ -76,30 +95,39 @@ class Input:
         )
 
     def time_cbow(self):
-        store, questions = self.run.store, packaged_file("gensim", "gensim/test/test_data/questions-words.txt", "")
-        epochs = max(round(TRAINED_TOKENS / store.token_count), 1)
+        for dim in (128, 100, 300):
+            self.compare_cbow(dim, "gensim", peers.gensim_hierarchical)
+        self.compare_cbow(128, "fastText", peers.fasttext_hierarchical)
 
-        def accuracy(words, vectors):
-            return "".join(f"{score.value:.3f}" for score in score_analogies(words, vectors, questions))
+    def compare_cbow(self, dim, name, train_peer):
+        questions, accuracies = packaged_file("gensim", "gensim/test/test_data/questions-words.txt", ""), ([], [])
 
-        for dim in (128, 100, 300) if self.language == "en" else (128,):
-            settings = ["model=cbow", f"model.dim={dim}", f"trainer.epochs={epochs}", "index.build=false"]
-            run, ours = self.train(self.work / "cbow", *settings, "trainer.threads=2")
-            others = {"gensim": peers.gensim_hierarchical, "fastText": peers.fasttext_hierarchical}
-            for name in list(others)[: 2 if dim == 128 and self.name == "en large" else 1]:
-                words, vectors, seconds = others[name](store, self.work, dim, epochs)
-                note = f"analogies {accuracy(*run.word_vectors())} against {accuracy(words, vectors)}"
-                self.report(f"`model=cbow`, {dim}, against {name}", ours, Cost(seconds), note * (self.language == "en"))
+        def score(side, words, vectors):
+            if self.language == "en":
+                accuracies[side].extend(score.value for score in score_analogies(words, vectors, questions))
+
+        def ours():
+            settings = ["model=cbow", f"model.dim={dim}", f"trainer.epochs={self.epochs}", "index.build=false"]
+            run, cost = self.train(self.work / "cbow", *settings, "trainer.threads=2", f"seed={len(accuracies[0])}")
+            score(0, *run.word_vectors())
+            return cost
+
+        def theirs():
+            *trained, seconds = train_peer(self.run.store, self.work, dim, self.epochs)
+            score(1, *trained)
+            return Cost(seconds)
+
+        costs = in_turns(REPEATS if self.epochs > 1 and name == "gensim" else 1, ours, theirs)
+        note = "analogies {:.3f} against {:.3f}".format(*map(np.mean, accuracies)) if accuracies[0] else ""
+        self.report(f"`model=cbow`, {dim}, against {name}", *costs, note)
 
     def time_threads(self):
-        epochs = f"trainer.epochs={max(round(TRAINED_TOKENS / self.run.store.token_count), 1)}"
+        def with_threads(model, count):
+            settings = [f"model={model}", f"trainer.epochs={self.epochs}", f"trainer.threads={count}"]
+            return self.train(self.work / "threads", *settings, "index.build=false")[1]
+
         for model in ("default", "cbow"):
-            costs = [
-                self.train(
-                    self.work / "threads", f"model={model}", epochs, "index.build=false", f"trainer.threads={n}"
-                )[1]
-                for n in (2, 1)
-            ]
+            costs = in_turns(REPEATS, partial(with_threads, model, 2), partial(with_threads, model, 1))
             self.report(f"Second thread, `model={model}`", *costs)
 
     def time_quality(self):
@@ -120,21 +148,27 @@ class Input:
     def time_nearest(self):
         run, inventory = self.run, self.run.inventory
         texts = [inventory.text(template) for template in self.random.integers(len(inventory), size=10_000).tolist()]
-        cold = median_of(5, lambda: process([*OURS, "nearest", run.path, texts[0]]))
-        self.report("Cold `nearest`", cold, median_of(5, lambda: process([sys.executable, "-c", "import gensim"])))
+        cold = in_turns(
+            5,
+            lambda: process([*OURS, "nearest", run.path, texts[0]]),
+            lambda: process([sys.executable, "-c", "import gensim"]),
+        )
+        self.report("Cold `nearest`", *cold)
         lines, vectors = "\n".join(texts).encode(), peers.keyed_inventory(inventory)
         vectors.save(str(saved := self.work / "inventory.kv"))
-        ours = process([*OURS, "nearest", run.path, "-", "--json"], lines)
-        self.report(
-            "Batch `nearest`, process", ours, process([*PEER, saved], lines), f"{len(texts) / ours.seconds:,.0f}/s"
-        )
-        ours = call(lambda: list(run.nearest_batch(texts[:3000])))
-        self.report(
-            "Batch `nearest`, Python",
-            ours,
-            call(lambda: list(map(vectors.most_similar, texts[:3000]))),
-            f"{3000 / ours.seconds:,.0f}/s",
-        )
+        pairs = {
+            "process": (
+                lambda: process([*OURS, "nearest", run.path, "-", "--json"], lines),
+                lambda: process([*PEER, saved], lines),
+            ),
+            "Python": (  # opened afresh, so that nothing is remembered from the last turn
+                lambda: call(lambda: list(cbow_template.load(run.path).nearest_batch(texts))),
+                lambda: call(lambda: list(map(vectors.most_similar, texts))),
+            ),
+        }
+        for interface, measures in pairs.items():
+            ours, peer = in_turns(REPEATS, *measures)
+            self.report(f"Batch `nearest`, {interface}", ours, peer, f"{len(texts) / ours.seconds:,.0f}/s")
 
     def places(self, count):
         """Random content words with two plain words on each side."""
@@ -145,17 +179,18 @@ class Input:
 
     def time_search(self):
         run, space = self.run, " " * (self.language == "en")
-        sides = [(run.store.text(place - 1, place), run.store.text(place + 1, place + 3)) for place in self.places(30)]
+        sides = [(run.store.text(at - 1, at), run.store.text(at + 1, at + 3)) for at in self.places(2 * PATTERNS)]
         patterns = [f"{left}{space}*{space}{right}" for left, right in sides]
-        list(map(run.search, patterns))
-        ours = call(lambda: list(map(run.search, patterns)))
-        filler = " [^ ]+ " if space else ".{1,4}"
+        list(map(run.search, patterns[PATTERNS:]))  # warmed by other patterns than are timed
+        lines, filler = "\n".join(patterns[:PATTERNS]).encode(), " [^ ]+ " if space else ".{1,4}"
+        costs = {
+            "warm": call(lambda: list(map(run.search, patterns[:PATTERNS]))),
+            "process": process([*OURS, "search", run.path, "-", "--json"], lines),
+        }
         commands = [["grep", "-iE", "--", f"{left}{filler}{right}", self.plain_text] for left, right in sides]
-        self.report(
-            "`search`, warm, 30 patterns",
-            ours,
-            Cost(sum(process(command, allowed=(0, 1)).seconds for command in commands)),
-        )
+        peer = Cost(sum(process(command, allowed=(0, 1)).seconds for command in commands[:PATTERNS]))
+        for interface, ours in costs.items():
+            self.report(f"`search`, {PATTERNS} patterns, {interface}", ours, peer)
 
     def time_substitute(self):
         run, queries = self.run, []

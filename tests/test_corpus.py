@@ -9,14 +9,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cbow_template import CbowError
 from cbow_template.config import CorpusConfig
 from cbow_template.corpus import blocks, counting
 from cbow_template.corpus import prepare as preparing
-from cbow_template.text import english
+from cbow_template.corpus.chunks import split_chunks
+from cbow_template.text import chinese, english
 
 LINES = ["Zoë didn't buy O'Neill's café, in 1,000 days.", 'Dr. Vex said "no"; AT&T agreed.']
 CLEAN = "\n".join(LINES) + "\n"
@@ -131,16 +132,47 @@ def test_a_store_is_reused_until_its_text_changes(store_of):
 
 
 fragments = st.sampled_from(
-    [*"aZé9.,'’-&\" \n\u00a0*", "e\u0301", "n't", "'s", "U.S.", "Dr.", "3.5", "the", "\u200b", "中"]
+    [
+        *"aZé9.,;()['’-&\" \n\t\u00a0*",
+        "e\u0301",
+        "n't",
+        "'s",
+        "U.S.",
+        "Dr.",
+        "Corp",
+        "Corps",
+        "3.5",
+        "the",
+        "\u200b",
+        "中",
+    ]
 )
 
 
+@settings(max_examples=1000)
 @given(st.lists(fragments, max_size=30).map("".join))
 def test_queries_are_tokenised_as_the_corpus_is(text):
     ids, forms = blocks.encode_english(text.encode())
     tokens = english.tokenise(text)
     assert [token.word for token in tokens] == [forms[form].as_py().strip().lower() for form in ids if form]
     assert all(a.start < a.end <= b.start for a, b in zip(tokens, tokens[1:], strict=False))
+
+
+def test_chunks_that_begin_alike_stay_apart():
+    """More words than the cache holds, of lengths on both sides of its keys'."""
+    random = np.random.default_rng(0)
+    words = ["x" * int(n) + "".join(random.choice(["a", "b", "7", "\0"], 6)) for n in random.integers(0, 24, 200_000)]
+    ids, chunks = split_chunks(" ".join(words).encode())
+    assert chunks.take(ids).to_pylist() == ["", *(f" {word}" for word in words), ""]
+    assert len(chunks) == len(set(words)) + 1
+
+
+def test_chinese_in_bulk_is_cut_as_each_line_alone():
+    lines = ["我们 伟大的  祖国", "", "他在 New York\t工作\r", "A/B 测试", " 北京大学生"] * 20
+    ids, forms = blocks.encode_chinese("\n".join(lines).encode())
+    expected = [[token.word for token in chinese.tokenise(line)] for line in lines if line]
+    found = "|".join(form.partition("\t")[0].strip().lower() or "\n" for form in forms.take(ids).to_pylist())
+    assert [sentence.strip("|").split("|") for sentence in found.split("\n")[:-1]] == expected
 
 
 def test_chinese_is_read_raw_traditional_or_tagged(store_of):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cbow_template import CbowError
+from cbow_template import CbowError, storage
 from cbow_template.config import CorpusConfig
 from cbow_template.corpus.counting import counter
 from cbow_template.corpus.indexing import write_search_index
@@ -49,6 +49,15 @@ def test_search_agrees_with_brute_force(index, pattern):
 def test_sequence_counts_agree_with_brute_force(index, words):
     ids, expected = index.word_ids(words), windows(len(words)).count(words)
     assert index.count(*([ids[word]] for word in words)) == (expected if expected > 1 else 0)
+
+
+def test_a_word_past_the_table_is_still_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "_EARLY_STRINGS", 3)
+    words = ["", "ab", "b", "a", "a.", "中", "abc"]
+    with new_folder(tmp_path / "words") as out:
+        out.append_strings("words", words)
+    strings = Folder(tmp_path / "words").strings("words")
+    assert [strings.find(word) for word in [*words[1:], "bc", "ac"]] == [1, 2, 3, 4, 5, 6, -1, -1]
 
 
 def test_an_unknown_word_is_named(index):

@@ -59,8 +59,8 @@ def find_entries(words: list[str], kinds: Array, thesaurus: Thesaurus, language:
     # A phrasal verb counts as attested when its verb is.
     verbs = {lemma for lemma, kind in attested if kind == Kind.VERB}
     is_attested = np.array(list(map(attested.__contains__, members)))
-    for member in np.flatnonzero(member_kinds == Kind.VERB).tolist():
-        is_attested[member] |= members[member][0].partition(" ")[0] in verbs
+    for row in np.flatnonzero(member_kinds == Kind.VERB).tolist():
+        is_attested[row] |= members[row][0].partition(" ")[0] in verbs
     keys = attested.union(compress(members, (np.bincount(sense, is_attested)[sense] > 0).tolist()))
     ordered = [("", Kind.BOUNDARY), *sorted(sorted(keys, key=itemgetter(0)), key=itemgetter(1))]
     number = {key: index for index, key in enumerate(ordered)}

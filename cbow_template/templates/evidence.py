@@ -32,7 +32,7 @@ def _all_products(tables: list[Array], first: Array, second: Array) -> Array:
         place[distinct] = np.arange(len(distinct))
         rows.append([table.take(distinct, 0) for table in tables])
         places.append(place.take(ids))
-    products = sum(ours @ theirs.T for ours, theirs in zip(*rows, strict=True))
+    products = np.asarray(sum(ours @ theirs.T for ours, theirs in zip(*rows, strict=True)))
     return products.take(places[0] * products.shape[1] + places[1]) / len(tables)
 
 

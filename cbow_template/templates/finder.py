@@ -48,7 +48,7 @@ class Finder:
             owns = [self.inventory.numbers.get(query.key, -1) for query in batch]
             columns = (np.take_along_axis(column, order, 1) for column in (heads, *scored))
             # Few rows are read to their end, and a memoryview makes only the numbers that are read.
-            ranked = (zip(*map(memoryview, row), strict=True) for row in zip(*columns, strict=True))
+            ranked = (zip(*(column.data for column in row), strict=True) for row in zip(*columns, strict=True))
             yield from self._answers(
                 batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)]
             )

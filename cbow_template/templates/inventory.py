@@ -17,6 +17,8 @@ from .roles import Grammar
 from .shape import Shape, parse_template
 from .spans import hash_words
 
+_REMEMBERED = 1 << 16  # decoded strings: a few templates answer most queries
+
 
 @dataclass(frozen=True)
 class Attested:
@@ -47,10 +49,9 @@ class Inventory:
         self.shared = [(folder.array(f"{name}.key"), folder.array(f"{name}.count")) for name in ("straight", "crossed")]
         self.coordinated = folder.array("coordinated.key"), folder.array("coordinated.count")
         self._shared_places = folder.array("straight.places"), folder.array("crossed.places")
-        self._text, self._example, self.entities = (
-            lru_cache(1 << 16)(read)
-            for read in (folder.strings("texts").__getitem__, folder.strings("examples").__getitem__, self._entities)
-        )
+        self._text = lru_cache(_REMEMBERED)(folder.strings("texts").__getitem__)
+        self._example = lru_cache(_REMEMBERED)(folder.strings("examples").__getitem__)
+        self.entities = lru_cache(_REMEMBERED)(self._entities)
         self._whitening = folder.array("whitening")
 
     def __len__(self) -> int:
