@@ -7,3 +7,10 @@ sweep:
 output_subdir: null
 job:
   chdir: false
+help:
+  template: |
+    ${hydra.help.header}
+    Give settings as key=value. These are the defaults:
+
+    $CONFIG
+    -m sweeps over values, as in -m seed=1,2. --hydra-help lists Hydra's own flags.

@@ -48,6 +48,25 @@ def test_a_misspelt_key_is_an_error(cli):
     assert done.returncode and "dimm" in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["train", "my texts"], "corpus.path='my texts'"),
+        (["evaluate", "runs/a"], "checkpoint=runs/a"),
+        (["nearest", "runs/a", "was", "founded", "by"], "quotation marks"),
+    ],
+)
+def test_a_newcomers_slips_get_advice(cli, words, advice):
+    done = cli(*words)
+    assert done.returncode and advice in done.stderr
+
+
+@pytest.mark.parametrize(("program", "key"), [("train", "epochs: 12"), ("evaluate", "gold: null"), ("fit", "folds: 5")])
+def test_help_gives_an_example_and_the_defaults(cli, program, key):
+    shown = cli(program, "--help").stdout
+    assert f"cbow-template {program} " in shown and key in shown
+
+
 @pytest.mark.parametrize("query", ["Bayer's bid for", "X, the capital of Y", "伟大", "null", "AT&T", "${x}"])
 def test_free_text_reaches_the_query_unchanged(run, cli, query):
     try:

@@ -93,6 +93,20 @@ def test_rewrites_keep_entities_and_tense(run, query, rewrite):
     assert rewrite in [answer.text for answer in run.paraphrase(query)]
 
 
+def test_whoever_acts_is_not_the_act(train, tmp_path):
+    lines = [
+        sentence
+        for firm, person in zip(corpora.FIRMS, corpora.PEOPLE, strict=False)
+        for sentence in (f"{person} was the founder of {firm}.", f"The result was the founding of {firm}.")
+    ]
+    (tmp_path / "acts.txt").write_text("\n".join([corpora.english(3000), *lines * 5]))
+    run = train(**{"corpus.path": tmp_path / "acts.txt", "index.build": True})
+    assert run.pairs("was the founder of") and "founding of" in run.inventory.numbers
+    for query, is_swapped in [("established", False), ("was established by", True)]:
+        answers = [answer.text for answer in run.nearest(query, 50) if answer.swapped == is_swapped]
+        assert "was the founder of" in answers and "was the founding of" not in answers
+
+
 def test_words_outside_the_template_change_but_names_never_do(run):
     answers = run.paraphrase("Big Light bought Smart Firm for a large sum", 30)
     assert all("Big Light" in answer.text and "Smart Firm" in answer.text for answer in answers)

@@ -1,6 +1,6 @@
 """The commands that take ordinary arguments."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 
 from ..export import THRESHOLD
 
@@ -12,7 +12,16 @@ HYDRA_PROGRAMS = {
 _BATCH = "; - reads one a line from standard input"
 
 
-def parser() -> ArgumentParser:
+def parse(argv: list[str]) -> Namespace:
+    top = _parser()
+    arguments, extra = top.parse_known_args(argv or ["--help"])
+    if extra:
+        advice = "" if extra[0].startswith("-") else ". Put text of several words in quotation marks."
+        top.error(f"unrecognized arguments: {' '.join(extra)}{advice}")
+    return arguments
+
+
+def _parser() -> ArgumentParser:
     top = ArgumentParser("cbow-template", description="Learn paraphrases from plain text, and query them.")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, about in HYDRA_PROGRAMS.items():

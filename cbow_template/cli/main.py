@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..errors import CbowError
-from .arguments import HYDRA_PROGRAMS, parser
+from .arguments import HYDRA_PROGRAMS, parse
 
 
 @contextmanager
@@ -43,4 +43,4 @@ def main(argv: list[str] | None = None) -> None:
         else:
             from .commands import run_command
 
-            run_command(parser().parse_args(argv))
+            run_command(parse(argv))

@@ -31,8 +31,10 @@ _LISTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+?))\s*(?:,|$)""")
 
 
 def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractContextManager[None]]) -> None:
-    schema, task = _PROGRAMS[program]
+    schema, task, first_key = _PROGRAMS[program]
     ConfigStore.instance().store(f"{program}_settings", schema)
+    if argv and "=" not in argv[0] and not argv[0].startswith(("-", "~")):
+        raise CbowError(f"{program} takes settings as key=value, such as {first_key}={shlex.quote(argv[0])}")
     is_sweep = bool({"-m", "--multirun"} & set(argv))
     queries = [
         _unquoted(word.partition("=")[2]) for word in argv if word.startswith("query=") and program == "evaluate"
@@ -95,7 +97,9 @@ def _train(config: Config) -> None:
         f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
     )
     if config.corpus.path is None and config.corpus.dataset is None:
-        print("The sample corpus is tiny, so expect rough answers. Train on your own text with corpus.path=...")
+        print(
+            "The sample corpus is tiny, so expect rough answers and low scores. Give your own text with corpus.path=..."
+        )
     with suppress(CbowError):  # no index, or no templates
         for example in run.sample_templates(3):
             _print_nearest(run, example, 5, None)
@@ -145,8 +149,8 @@ def _checkpoint(path: str | None) -> Run:
     return Run(path)
 
 
-_PROGRAMS: dict[str, tuple[type, Callable[[Any], None]]] = {
-    "train": (Config, _train),
-    "evaluate": (EvaluateConfig, _evaluate),
-    "fit": (FitConfig, _fit),
+_PROGRAMS: dict[str, tuple[type, Callable[[Any], None], str]] = {
+    "train": (Config, _train, "corpus.path"),
+    "evaluate": (EvaluateConfig, _evaluate, "checkpoint"),
+    "fit": (FitConfig, _fit, "checkpoint"),
 }

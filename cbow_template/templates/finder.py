@@ -11,8 +11,8 @@ import numpy as np
 from ..storage import Array
 from ..text.tokens import Kind
 from .inventory import Inventory
-from .scorers import Scorer
-from .shape import Shape
+from .scorers import Scored, Scorer
+from .shape import Shape, Voice
 
 QUERIES_AT_ONCE = 128
 _MIRROR_ODDS = 0.4  # an answer in the other voice comes a little after the answer itself
@@ -43,6 +43,8 @@ class Finder:
         for start in range(0, len(queries), QUERIES_AT_ONCE):
             batch = queries[start : start + QUERIES_AT_ONCE]
             scored = self.scorer.retrieve(batch, [self.barred(query, same_words) for query in batch], count)
+            if self.scorer.knows_direction:
+                scored = self._without_acts(batch, scored)
             order = np.argsort(np.where(scored.templates >= 0, -scored.scores, np.inf), 1, kind="stable")
             heads = scored.templates if same_words else self.inventory.profiles.entries[scored.templates, 0]
             owns = [self.inventory.numbers.get(query.key, -1) for query in batch]
@@ -52,6 +54,13 @@ class Finder:
             yield from self._answers(
                 batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)]
             )
+
+    def _without_acts(self, queries: list[Shape], scored: Scored) -> Scored:
+        """Whoever founded a firm was not "the founding of" it, though the thesaurus ties the two words closely."""
+        voices = np.array([query.voice for query in queries])[:, None]
+        doer_comes_first = voices == np.where(scored.is_swapped, Voice.BY, Voice.ACTIVE)
+        is_wrong = doer_comes_first & self.inventory.names_an_act[scored.templates]
+        return scored._replace(templates=np.where(is_wrong, -1, scored.templates))
 
     def _distinct(self, own: int, ranked: Iterator[tuple[Any, ...]], count: int) -> list[_Found]:
         """The best template for each head word, and then that template in the other voice."""

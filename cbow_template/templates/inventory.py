@@ -7,11 +7,13 @@ import numpy as np
 
 from ..corpus.search import SearchIndex
 from ..errors import CbowError
-from ..lexicon.lexicon import Lexicon
+from ..lexicon.lexicon import ACT, CAUSE, Lexicon
 from ..model.layout import Layout
 from ..sparse import look_up, pair_keys, ranges, unit
 from ..storage import Array, Folder
+from ..text import english
 from ..text.query import tokenise
+from ..text.tokens import Kind
 from .profiles import Profiles, input_means, profile
 from .roles import Grammar
 from .shape import Shape, parse_template
@@ -66,6 +68,20 @@ class Inventory:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return dict(zip(self.folder.strings("keys").tolist(), range(len(self)), strict=True))
+
+    @cached_property
+    def names_an_act(self) -> Array:
+        """Templates such as "was the purchase of": X is the act itself, not whoever acts."""
+        lexicon, profiles = self.lexicon, self.profiles
+        is_bare = (profiles.entries[:, 1] == 0) & (lexicon.kind[profiles.entries[:, 0]] == Kind.WORD)
+        nouns = np.flatnonzero(is_bare & (profiles.preposition == lexicon.word_ids.get("of", -1)))
+        heads = profiles.entries[nouns, 0]
+        acts = nouns[lexicon.are_kinds_of(heads, ACT) & ~lexicon.are_kinds_of(heads, CAUSE)]
+        found = np.zeros(len(self), bool)
+        # Only in that wording: "is a violation of" does say "violates", and "had control of" says "controlled".
+        wordings = (self.text(template).split() for template in acts.tolist())
+        found[acts] = [words[-3:-2] == ["the"] and english.BE.issuperset(words[:-3]) for words in wordings]
+        return found
 
     def parse(self, text: str) -> Shape:
         return parse_template(text, self.grammar)
