@@ -43,7 +43,7 @@ _RELATION_WORTH = np.array([_WORTH.get(relation, 0) for relation in Relation], n
 
 class Generator:
     def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._lexicon, self._statistics = evidence, evidence.lexicon, evidence.statistics
+        self._lexicon, self._statistics = evidence.lexicon, evidence.statistics
         self._without_context = lru_cache(1 << 14)(self._neighbours)
         self.entry_of = lru_cache(1 << 16)(self._entry_of)
         self._is_english = self._lexicon.language == "en"

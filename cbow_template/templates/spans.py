@@ -7,11 +7,10 @@ from .roles import Role
 
 MAX_WORDS = 6
 MAX_ENTITY_WORDS = 5
-COLUMNS = ("x_start", "x_end", "start", "end", "y_start", "y_end")
 
 
 def find_spans(roles: Array) -> list[tuple[int, int, int, int, int, int]]:
-    """Each template between two slots, as COLUMNS. `roles` starts and ends with a boundary.
+    """The start and end of X, of each template and of Y. `roles` starts and ends with a boundary.
 
     X is empty where the word before the template is not its subject, as in "born in Ulm and died in Bern".
     """
