@@ -73,7 +73,7 @@ def _beside(job: Callable[[], None], threads: int) -> Iterator[None]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Indexing makes millions of small objects and no cycles. Searching them for garbage took a quarter of its time."""
+    """Indexing makes millions of small objects that live to its end, so searching them for garbage is wasted."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
