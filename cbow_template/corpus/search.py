@@ -88,18 +88,28 @@ class SearchIndex:
         ids = self.word_ids([word for word in words if word != "*"])
         starts = self.find([WILDCARD if word == "*" else ids[word] for word in words])
         places = [place for place, word in enumerate(words) if word == "*"] or list(range(len(words)))
-        found = self.words_at(starts + np.array(places)[:, None])
-        order = np.lexsort(found[::-1])
-        edges = np.flatnonzero(np.diff(found.take(order, 1), prepend=-1, append=-1).any(0))
-        counts = edges[1:] - edges[:-1]
+        starts, counts = self._groups(starts, places)
         best = top(counts, count)
-        firsts = order[edges[best]]
+        fillers = self.words_at(starts[best, None] + places).tolist()
         return [
             Filler(join(map(store.words.__getitem__, filler), "en"), times, store.sentence(start))
-            for filler, times, start in zip(
-                found.T[firsts].tolist(), counts[best].tolist(), starts[firsts].tolist(), strict=True
-            )
+            for filler, times, start in zip(fillers, counts[best].tolist(), starts[best].tolist(), strict=True)
         ]
+
+    def _groups(self, starts: Array, places: list[int]) -> tuple[Array, Array]:
+        """The first match with each set of words at `places`, and how many have it.
+
+        One place is read at a time, so that memory does not grow with the number of wildcards.
+        """
+        for place in reversed(places):
+            starts = starts[self.words_at(starts + place).argsort(kind="stable")]
+        is_edge = np.zeros(len(starts) + 1, bool)
+        is_edge[0] = is_edge[-1] = True
+        for place in places:
+            words = self.words_at(starts + place)
+            is_edge[1:-1] |= words[1:] != words[:-1]
+        edges = np.flatnonzero(is_edge)
+        return starts[edges[:-1]], np.diff(edges)
 
     def word_ids(self, words: list[str]) -> dict[str, int]:
         """For any word of the corpus, however rare."""
