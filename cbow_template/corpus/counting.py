@@ -11,6 +11,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..columns import as_numpy
 from ..errors import CbowError
 from ..storage import Array, scratch_folder
 
@@ -61,7 +62,7 @@ class Counter:
 
     def columns(self, sql: str) -> Iterator[dict[str, Array]]:
         for batch in self.batches(sql):
-            yield {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names}
+            yield {name: as_numpy(batch[name]) for name in batch.schema.names}
 
     def table(self, sql: str) -> dict[str, Array]:
         """The whole result of a query that is known to be small."""

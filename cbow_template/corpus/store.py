@@ -62,4 +62,4 @@ class Store:
         window = [0, *self.tokens[low : position + _EXAMPLE_REACH].tolist(), 0]
         middle = position - low + 1
         start = middle - window[middle::-1].index(0) + 1
-        return "".join(map(self._form, window[start : window.index(0, middle)])).lstrip()
+        return self.text(low + start - 1, low + window.index(0, middle) - 1)

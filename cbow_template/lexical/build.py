@@ -20,9 +20,9 @@ _TAG_SMOOTHING = 20
 
 
 def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | None, out: FolderWriter) -> None:
-    lemmas, size = lexicon.lemmas, len(lexicon.word_vectors)
+    size = len(lexicon.word_vectors)
     reading_word, entry, form, chance = lexicon.word_readings.gather(np.arange(size))
-    _write_edge_words(lexicon, lemmas, (reading_word, entry, form, chance), out)
+    _write_edge_words(lexicon, (reading_word, entry, form, chance), out)
 
     first, second = split_bigram_keys(index.bigrams[0])
     known = (first < size) & (second < size)
@@ -41,13 +41,14 @@ def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | Non
 
     blend = lexicon.vectors + lexicon.meanings
     if lexicon.language == "zh":
-        blend = blend + _write_characters(lexicon, lemmas, out)
-    _write_pools(lexicon, lemmas, unit(blend), out)
-    _write_translations(lexicon, lemmas, read_dictionary(lexicon.language, dictionary), out)
+        blend = blend + _write_characters(lexicon, out)
+    _write_pools(lexicon, unit(blend), out)
+    _write_translations(lexicon, read_dictionary(lexicon.language, dictionary), out)
 
 
-def _write_edge_words(lexicon: Lexicon, lemmas: list[str], readings: tuple[Array, ...], out: FolderWriter) -> None:
+def _write_edge_words(lexicon: Lexicon, readings: tuple[Array, ...], out: FolderWriter) -> None:
     """The first and last word of each entry in each form, or -1. They differ only for phrases."""
+    lemmas = lexicon.lemmas
     word, entry, form, _ = readings
     edges = np.full((len(lemmas), len(Form), 2), -1, np.int32)
     edges[entry[::-1], form[::-1]] = word[::-1, None]  # the most frequent spelling is written last
@@ -73,8 +74,9 @@ def _neighbour_vectors(bigrams: sparse.csr_array, vectors: Array) -> Array:
     return unit((means - means.sum(0) / max(is_seen.sum(), 1)) * is_seen)
 
 
-def _write_characters(lexicon: Lexicon, lemmas: list[str], out: FolderWriter) -> Array:
+def _write_characters(lexicon: Lexicon, out: FolderWriter) -> Array:
     """A Chinese character means what its words do, and a word, even an unseen one, what its characters do."""
+    lemmas = lexicon.lemmas
     owner = np.repeat(np.arange(len(lemmas)), list(map(len, lemmas)))
     codes, column = np.unique(np.frombuffer("".join(lemmas).encode("utf-32-le"), np.uint32), return_inverse=True)
     holds = matrix(owner, column, 1, (len(lemmas), len(codes)))
@@ -89,7 +91,8 @@ def _write_characters(lexicon: Lexicon, lemmas: list[str], out: FolderWriter) ->
     return spelled
 
 
-def _write_pools(lexicon: Lexicon, lemmas: list[str], blend: Array, out: FolderWriter) -> None:
+def _write_pools(lexicon: Lexicon, blend: Array, out: FolderWriter) -> None:
+    lemmas = lexicon.lemmas
     has_sense = np.diff(lexicon.senses.offsets) > 0
     if lexicon.language == "zh":
         is_word = np.array([bool(HAN.match(lemma)) for lemma in lemmas])
@@ -121,7 +124,8 @@ def _translated_entries(lexicon: Lexicon, dictionary: Dictionary) -> tuple[Array
     return entry[first].astype(np.int32), translations.take(first)
 
 
-def _write_translations(lexicon: Lexicon, lemmas: list[str], dictionary: Dictionary, out: FolderWriter) -> None:
+def _write_translations(lexicon: Lexicon, dictionary: Dictionary, out: FolderWriter) -> None:
+    lemmas = lexicon.lemmas
     entry, whole = _translated_entries(lexicon, dictionary)
     split = pa.array(list(map(pieces, whole.dictionary.to_pylist())), pa.list_(pa.string()))
     row, parts = flatten(split.take(whole.indices))

@@ -58,7 +58,7 @@ class Table(NamedTuple):
 class Examiner:
     def __init__(self, evidence: Evidence, as_in_paper: bool = False, model: MaskedModel | None = None) -> None:
         self.evidence, self._as_in_paper, self._model = evidence, as_in_paper, model
-        self._generator, self._lemmas = Generator(evidence), evidence.lexicon.lemmas
+        self._generator = Generator(evidence)
         self._inflected_pools: dict[tuple[int, int], tuple[str, ...]] = {}
 
     def examine(self, query: WordQuery) -> Table:
@@ -83,13 +83,13 @@ class Examiner:
         np.bitwise_or.at(flags, places, np.repeat(list(map(int, found)), list(map(len, found.values()))))
         is_other = ~generator.is_own_form(own, target)
         entries, sources = own[is_other].tolist(), flags[is_other].tolist()
-        generated, lemmas = len(entries), list(map(self._lemmas.__getitem__, entries))
+        generated, lemmas = len(entries), list(map(self.evidence.lexicon.lemmas.__getitem__, entries))
 
         given, is_partial = [], [False] * generated
         rows = dict(zip(lemmas, range(generated), strict=True)) if query.candidates else {}
         for text in _checked(query.candidates):
             word, entry, is_whole = generator.entry_of(text, target.reading.kind)
-            lemma = self._lemmas[entry] if entry and is_whole else word
+            lemma = self.evidence.lexicon.lemmas[entry] if entry and is_whole else word
             given.append(rows.setdefault(lemma, len(entries)))
             if given[-1] == len(entries):
                 entries.append(entry)
@@ -114,7 +114,7 @@ class Examiner:
         pool = self.evidence.statistics.pools[kind][0]
         if (kind, form) not in self._inflected_pools:
             self._inflected_pools[kind, form] = tuple(
-                inflect(self._lemmas[entry], kind, form) for entry in pool.tolist()
+                inflect(self.evidence.lexicon.lemmas[entry], kind, form) for entry in pool.tolist()
             )
         return pool[top(gap.likelihoods(self._inflected_pools[kind, form]), _FROM_ENCODER)] if len(pool) else pool
 

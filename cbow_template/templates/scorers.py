@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..sparse import look_up, pair_keys, unit
+from ..sparse import look_up, pair_keys, top, unit
 from ..storage import Array, read_json
 from ..text.query import join
 from .evidence import Features, meaning_features, slot_features, standing_features
@@ -46,7 +46,7 @@ class TextEncoder(Protocol):
 
 
 def _best(scores: Array, barred: list[Array], count: int) -> Array:
-    """Each row's highest places that are not barred, in any order. `scores` is [queries, templates]."""
+    """Each row's highest places that are not barred. `scores` is [queries, templates]."""
     found = np.full((len(scores), count), -1)
     # Looking only at what beats the same rank of a sample is several times quicker than partitioning it all.
     stride = 8 if scores.shape[1] > 100 * count else 1
@@ -56,9 +56,8 @@ def _best(scores: Array, barred: list[Array], count: int) -> Array:
         sample = row[::stride].copy()
         sample.partition(-rank)
         (likely,) = (row >= max(sample[-rank], _LOWEST)).nonzero()
-        if len(likely) > count:
-            likely = likely[row[likely].argpartition(-count)[-count:]]
-        places[: len(likely)] = likely
+        chosen = likely[top(row[likely], count)]
+        places[: len(chosen)] = chosen
     return found
 
 
@@ -140,12 +139,13 @@ class EvidenceScorer:
     def _by_pairs(self, profiles: Profiles, barred: list[Array]) -> Array:
         query, partner, shared = self._inventory.partners(profiles.template)
         bars = pair_keys(np.repeat(np.arange(len(barred)), list(map(len, barred))), np.concatenate(barred))
-        is_barred = look_up(bars, np.ones(len(bars), bool), pair_keys(query, partner))
-        order = np.lexsort((-shared / np.sqrt(self._inventory.count[partner]), is_barred, query))
+        is_allowed = ~look_up(bars, np.ones(len(bars), bool), pair_keys(query, partner))
+        query, partner, shared = query[is_allowed], partner[is_allowed], shared[is_allowed]
+        partner = partner[np.lexsort((-shared / np.sqrt(self._inventory.count[partner]), query))]
         rank = np.arange(len(query)) - query.searchsorted(query)
-        kept = (rank < _BY_PAIRS) & ~is_barred[order]
+        kept = rank < _BY_PAIRS
         found = np.full((len(barred), _BY_PAIRS), -1)
-        found[query[kept], rank[kept]] = partner[order[kept]]
+        found[query[kept], rank[kept]] = partner[kept]
         return found
 
     def _features(self, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features, Features]:
