@@ -14,15 +14,16 @@ import cbow_template
 from benchmarks import peers
 from benchmarks.fit_templates import Problem
 from benchmarks.measure import print_header, print_row
-from cbow_template.bundled import bundled
-from cbow_template.evaluation.templates import KINDS, read_gold, score_templates
-from cbow_template.matrices import whitening
-from cbow_template.pretrained import RECOMMENDED_SENTENCE_ENCODER, sentence_encoder
-from cbow_template.sparse import unit
+from cbow_template import languages
+from cbow_template.arrays.matrices import whitening
+from cbow_template.arrays.vectors import unit
+from cbow_template.config.bundled import bundled
+from cbow_template.evaluation.template_scores import KINDS, read_gold, score_templates
+from cbow_template.pretrained import sentence_encoder
 from cbow_template.templates.finder import Finder
 from cbow_template.templates.scorers import CosineScorer
 
-ENCODER = RECOMMENDED_SENTENCE_ENCODER["en"]
+ENCODER = languages.load("en").sentence_encoder
 
 
 def cosine_finder(run, embed_texts):
@@ -89,7 +90,7 @@ def main():
     keyed, _ = peers.kept_gensim(run.store, arguments.work, sg=1)
     finders = {f"gensim skip-gram, {variant}": finder for variant, finder in averaged(run, keyed).items()}
     finders["model=paper"] = mean_finder(run, *cbow_template.load(arguments.paper_run).word_vectors())
-    finders[Path(ENCODER).name] = cosine_finder(run, sentence_encoder(ENCODER, "en").encode)
+    finders[Path(ENCODER).name] = cosine_finder(run, sentence_encoder(ENCODER, run.store.language).encode)
     finders |= {"cbow-template": run.finder(None), "cbow-template + MiniLM": run.finder(ENCODER)}
 
     names = [

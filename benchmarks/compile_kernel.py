@@ -13,7 +13,7 @@ import triton
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 
-from cbow_template.kernels.cuda import kernel_shape, train_kernel
+from cbow_template.model.kernels.cuda import kernel_shape, train_kernel
 
 POINTERS = {"rows": "*i32", "spans": "*i32", "leaves": "*i32", "offsets": "*i64", "steps": "*i32"}
 POINTERS |= dict.fromkeys(("inputs", "nodes", "input_rates", "node_rates"), "*fp32") | {"losses": "*fp64"}

@@ -12,9 +12,9 @@ from scipy.optimize import brentq
 from torch.nn import functional
 
 import cbow_template
-from cbow_template.evaluation import templates as gold_sets
+from cbow_template.evaluation import template_scores as gold_sets
 from cbow_template.evaluation.measures import average_precision, spearman
-from cbow_template.storage import read_json, write_json
+from cbow_template.storage.folders import read_json, write_json
 from cbow_template.templates.finder import Finder
 from cbow_template.templates.scorers import WEIGHTS, EvidenceScorer
 
@@ -47,7 +47,7 @@ GROUPS = {
     "slot fillers": ["x_fillers", "y_fillers", "trust"],
     "shared entity pairs": ["shared_pairs"],
     "voice": ["other_voice"],
-    "an answer's standing": ["log_count", "name_share", "fragment", "extra_words"],
+    "an answer's prior": ["log_count", "name_share", "fragment", "extra_words"],
 }
 
 
@@ -72,7 +72,7 @@ class Problem:
         self.gold = {gold.kind: gold for gold in map(gold_sets.read_gold, sorted(folder.glob("*.tsv")))}
         probes = self.gold[gold_sets.PROBES].rows
         shapes = [finder.inventory.parse(row[0]) for row in probes]
-        found, meaning, straight, _ = self.scorer.candidate_features(shapes, list(map(finder.barred, shapes)), 10)
+        found, meaning, straight, _ = self.scorer.candidate_features(shapes, list(map(finder.excluded, shapes)), 10)
         self.names = list(meaning | straight)
         self.candidates, self.exists = self._stack(meaning | straight), torch.tensor(found >= 0)
         self.is_right = self.exists & torch.tensor(
@@ -126,7 +126,7 @@ class Problem:
             return (ranked(change).logsumexp(1) - right.logsumexp(1)).mean() + ANSWER_PENALTY * change.square().sum()
 
         change = minimise(answer_loss, len(self.names))
-        # An answer's score should be its chance of being right, so the best three must average the right share.
+        # An answer's score should be its probability of being right, so the best three must average the right share.
         best = ranked(change).topk(3)
         share = self.is_right[probes].gather(1, best.indices).float().mean()
         answer_bias = brentq(lambda bias: (best.values + bias).sigmoid().mean() - share, -50, 50)

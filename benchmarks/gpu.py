@@ -16,11 +16,11 @@ from pathlib import Path
 import torch
 
 from benchmarks import parity
-from cbow_template.config import Config
+from cbow_template.config.schema import Config
 from cbow_template.corpus.store import Store
 from cbow_template.errors import CbowError
-from cbow_template.kernels.cuda import CudaStep
-from cbow_template.kernels.reference import ReferenceStep
+from cbow_template.model.kernels.cuda import CudaStep
+from cbow_template.model.kernels.reference import ReferenceStep
 from cbow_template.training.trainer import Trainer, choose_device, one_torch_thread
 
 TOLERANCE, LOSS_TOLERANCE = 1e-4, 0.01

@@ -12,15 +12,15 @@ from omegaconf import OmegaConf
 
 import cbow_template
 from benchmarks.measure import print_header, print_row
-from cbow_template.bundled import bundled
-from cbow_template.config import FitConfig, ValidatorConfig
-from cbow_template.evaluation.substitutes import credits
-from cbow_template.fitting import job
-from cbow_template.fitting.search import Problem
-from cbow_template.lexical.candidates import GENERATED, Source
-from cbow_template.lexical.examiner import Examiner
-from cbow_template.lexical.features import PAPER_FEATURES
-from cbow_template.lexicon.relation import Relation
+from cbow_template.config.bundled import bundled
+from cbow_template.config.schema import FitConfig, ValidatorConfig
+from cbow_template.evaluation.substitute_scores import credits
+from cbow_template.fitting import substitute_head as job
+from cbow_template.fitting.problem import Problem
+from cbow_template.languages.relation import Relation
+from cbow_template.substitutes.candidates import GENERATED, Source
+from cbow_template.substitutes.examiner import Examiner
+from cbow_template.substitutes.features import PAPER_FEATURES
 
 MIN_NEIGHBOUR_COUNT = 50
 

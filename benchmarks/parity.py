@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from cbow_template.kernels.contract import Headroom
-from cbow_template.kernels.reference import ReferenceStep
 from cbow_template.model.examples import Examples
 from cbow_template.model.huffman import build_trees
+from cbow_template.model.kernels.contract import Headroom
+from cbow_template.model.kernels.reference import ReferenceStep
 from cbow_template.model.module import ExtendedCBOW
 
 # Spans and leaves of an example: classic CBOW, a tree for each slot (with and without bigrams), a tree over pairs.

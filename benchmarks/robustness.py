@@ -22,11 +22,11 @@ import torch
 
 import cbow_template
 from benchmarks.measure import OURS, print_header, print_row, process, train, use_cache
-from cbow_template.config import Config, CorpusConfig
-from cbow_template.corpus import sources
+from cbow_template.config.schema import Config, CorpusConfig
 from cbow_template.corpus.prepare import prepare
-from cbow_template.kernels.reference import ReferenceStep
-from cbow_template.run_folder import RunFolder
+from cbow_template.corpus.readers import sources
+from cbow_template.model.kernels.reference import ReferenceStep
+from cbow_template.storage.run_folder import RunFolder
 from cbow_template.training.trainer import Trainer
 
 LIMIT = 0.01

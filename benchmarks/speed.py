@@ -17,13 +17,12 @@ import numpy as np
 import cbow_template
 from benchmarks import compare, peers
 from benchmarks.measure import OURS, Cost, call, in_turns, print_header, print_row, process, train, use_cache
-from cbow_template.config import CorpusConfig
-from cbow_template.corpus import sources
+from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus.prepare import prepare
-from cbow_template.evaluation.words import score_analogies
-from cbow_template.lexical.target import WordQuery
-from cbow_template.pretrained import RECOMMENDED_MASKED_MODEL
-from cbow_template.text.packaged import packaged_file
+from cbow_template.corpus.readers import sources
+from cbow_template.evaluation.vector_scores import score_analogies
+from cbow_template.languages.packaged import packaged_file
+from cbow_template.substitutes.target import WordQuery
 from cbow_template.text.tokens import Kind
 
 PEER = [sys.executable, "-m", "benchmarks.peers"]
@@ -197,7 +196,7 @@ class Input:
         for place in self.places(3000):
             sentence, word = run.store.sentence(place), run.store.text(place, place + 1)
             queries.append(WordQuery(sentence, None, sentence.index(word), sentence.index(word) + len(word)))
-        fill = peers.fill_mask(RECOMMENDED_MASKED_MODEL[self.language])
+        fill = peers.fill_mask(run.store.language.masked_model)
         fill(queries[:8])
         peer = Cost(call(lambda: fill(queries[:200])).seconds * len(queries) / 200)  # its loading is left out
         lines = "\n".join(json.dumps(query._asdict()) for query in queries).encode()

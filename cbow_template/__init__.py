@@ -3,10 +3,10 @@
 from os import PathLike
 from typing import Any
 
-from .config import Config
+from .config.schema import Config
 from .errors import CbowError
-from .lexical.target import WordQuery
 from .run import Run
+from .substitutes.target import WordQuery
 
 __all__ = ["CbowError", "Config", "Run", "WordQuery", "load", "train"]
 
@@ -21,7 +21,7 @@ def train(config: Config | None = None, **settings: Any) -> Run | None:
 
     Settings are named as on the command line: `train(corpus={"path": "texts"}, model="paper", seed=1)`.
     """
-    from .pipeline import train_and_index
-    from .settings import configure
+    from .config.keywords import configure
+    from .pipeline.whole_run import train_and_index
 
     return train_and_index(configure(config or Config(), settings))

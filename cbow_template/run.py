@@ -8,20 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import export, pretrained
+from . import pretrained
+from .arrays import Array
 from .batching import answer_each, attempt, only
-from .corpus.search import Filler, SearchIndex
 from .corpus.store import Store
+from .corpus.wildcards import Filler, SearchIndex
 from .errors import CbowError
-from .lexical.dependencies import Dependencies
-from .lexical.evidence import Evidence, Statistics
-from .lexical.substituter import Substitute, Substituter
-from .lexical.target import WordQuery
 from .lexicon.lexicon import Lexicon
 from .model.layout import Layout
-from .paraphrase import Paraphraser, Rewrite
-from .run_folder import RunFolder
-from .storage import Array, Folder, read_json
+from .rewriting.paraphraser import Paraphraser, Rewrite
+from .search import export
+from .storage.folders import Folder, read_json
+from .storage.run_folder import RunFolder
+from .substitutes.dependencies import Dependencies
+from .substitutes.evidence import Evidence, Statistics
+from .substitutes.substituter import Substitute, Substituter
+from .substitutes.target import WordQuery
 from .templates.finder import Finder, Template
 from .templates.inventory import Attested, Inventory
 from .templates.scorers import CosineScorer, EvidenceScorer

@@ -1,4 +1,4 @@
-# Every setting and its default is in cbow_template/config.py. List them with: cbow-template evaluate --help
+# Every setting and its default is in cbow_template/config/schema.py. List them with: cbow-template evaluate --help
 defaults:
   - evaluate_settings
   - runtime

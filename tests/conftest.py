@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 import cbow_template
-from cbow_template.config import CorpusConfig
+from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus.prepare import prepare
 
 ROOT = Path(__file__).parent.parent

@@ -7,8 +7,8 @@ import pytest
 from conftest import ROOT
 
 from cbow_template import CbowError
-from cbow_template.cli import tables
-from cbow_template.cli.lines import batches_of_lines
+from cbow_template.cli import display as tables
+from cbow_template.cli.stdin import batches_of_lines
 
 
 def objects(done):

@@ -12,13 +12,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cbow_template import CbowError
-from cbow_template.config import CorpusConfig
-from cbow_template.corpus import blocks, counting
+from cbow_template import CbowError, languages
+from cbow_template.config.schema import CorpusConfig
+from cbow_template.corpus import counting
 from cbow_template.corpus import prepare as preparing
-from cbow_template.corpus.chunks import split_chunks
-from cbow_template.text import chinese, english
+from cbow_template.languages.en.chunks import split_chunks
 
+english, chinese = languages.load("en"), languages.load("zh")
 LINES = ["Zoë didn't buy O'Neill's café, in 1,000 days.", 'Dr. Vex said "no"; AT&T agreed.']
 CLEAN = "\n".join(LINES) + "\n"
 QUOTED = ['"' + line.replace('"', '""') + '"' for line in LINES]
@@ -107,7 +107,7 @@ def test_a_corpus_on_one_line_is_kept_whole(store_of):
 
 
 def test_counts_are_exact_and_sorted_over_many_blocks(store_of, monkeypatch):
-    monkeypatch.setitem(preparing._BLOCK_CHARACTERS, "en", 300_000)
+    monkeypatch.setattr(languages.load("en"), "block_characters", 300_000)
     monkeypatch.setattr(counting, "_BATCH_ROWS", 5000)
     words = [f"{'wW'[index % 2]}{rank}" for index, rank in enumerate(np.random.default_rng(0).zipf(1.1, 400_000))]
     store = store_of("zipf.txt", "\n".join(" ".join(words[start : start + 20]) for start in range(0, len(words), 20)))
@@ -152,7 +152,7 @@ fragments = st.sampled_from(
 @settings(max_examples=1000)
 @given(st.lists(fragments, max_size=30).map("".join))
 def test_queries_are_tokenised_as_the_corpus_is(text):
-    ids, forms = blocks.encode_english(text.encode())
+    ids, forms = english.encode_block(text.encode())
     tokens = english.tokenise(text)
     assert [token.word for token in tokens] == [forms[form].as_py().strip().lower() for form in ids if form]
     assert all(a.start < a.end <= b.start for a, b in zip(tokens, tokens[1:], strict=False))
@@ -169,7 +169,7 @@ def test_chunks_that_begin_alike_stay_apart():
 
 def test_chinese_in_bulk_is_cut_as_each_line_alone():
     lines = ["我们 伟大的  祖国", "", "他在 New York\t工作\r", "A/B 测试", " 北京大学生"] * 20
-    ids, forms = blocks.encode_chinese("\n".join(lines).encode())
+    ids, forms = chinese.encode_block("\n".join(lines).encode())
     expected = [[token.word for token in chinese.tokenise(line)] for line in lines if line]
     found = "|".join(form.partition("\t")[0].strip().lower() or "\n" for form in forms.take(ids).to_pylist())
     assert [sentence.strip("|").split("|") for sentence in found.split("\n")[:-1]] == expected

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from cbow_template import CbowError
-from cbow_template.config import EvaluateConfig
-from cbow_template.evaluation import measures, report, substitutes
+from cbow_template.config.schema import EvaluateConfig
+from cbow_template.evaluation import measures, report
+from cbow_template.evaluation import substitute_scores as substitutes
 from cbow_template.evaluation.labelled_words import read_word_set
-from cbow_template.evaluation.templates import is_accepted, read_gold, score_templates
-from cbow_template.evaluation.words import score_analogies, score_word_pairs
+from cbow_template.evaluation.template_scores import is_accepted, read_gold, score_templates
+from cbow_template.evaluation.vector_scores import score_analogies, score_word_pairs
 
 columns = st.lists(st.tuples(st.integers(0, 5), st.integers(0, 1)), min_size=3, max_size=30).map(
     lambda rows: np.array(rows).T

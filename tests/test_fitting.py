@@ -6,10 +6,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cbow_template import CbowError
-from cbow_template.config import FitConfig, ValidatorConfig
+from cbow_template.config.schema import FitConfig, ValidatorConfig
 from cbow_template.fitting import paum
-from cbow_template.fitting.job import fit
-from cbow_template.lexical.head import Head
+from cbow_template.fitting.substitute_head import fit
+from cbow_template.substitutes.head import Head
 
 
 def test_the_linear_head_is_the_paum_perceptron():

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from benchmarks import parity
-from cbow_template.kernels.cpu import CpuStep
 from cbow_template.model.examples import Examples
+from cbow_template.model.kernels.cpu import CpuStep
 
 needs_triton = pytest.mark.skipif(not importlib.util.find_spec("triton"), reason="Triton has no build for this system")
 

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
 
-from cbow_template.lexical.dictionary import read_dictionary
-from cbow_template.lexicon.relation import Relation
-from cbow_template.lexicon.thesaurus import read_thesaurus
+from cbow_template import languages
+from cbow_template.languages.relation import Relation
 from cbow_template.text.tokens import Kind
 
 
 @pytest.fixture(scope="module")
 def wordnet():
-    return read_thesaurus("en")
+    return languages.load("en").thesaurus()
 
 
 def commonest_sense(wordnet, lemma, kind):
@@ -47,7 +46,7 @@ def test_wordnet_links_lead_where_they_should(wordnet, lemma, kind, relation, ot
 
 
 def test_glosses_lose_their_asides_and_say_which_are_verbs():
-    word, translation, is_verb = read_dictionary("en", None)
+    word, translation, is_verb = languages.load("en").dictionary()
     rows = set(zip(word.to_pylist(), translation.to_pylist(), is_verb.tolist(), strict=True))
     assert {("buy", "买", True), ("book", "书", False)} <= rows
     assert not any(gloss.startswith("CL:") or not gloss for gloss, *_ in rows)

@@ -8,11 +8,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cbow_template.config import ModelConfig
-from cbow_template.model.examples import Sampler, target_chances
+from cbow_template.config.schema import ModelConfig
+from cbow_template.model.examples import Sampler, target_probabilities
 from cbow_template.model.huffman import build_trees
 from cbow_template.model.module import ExtendedCBOW
-from cbow_template.storage import Folder, new_folder
+from cbow_template.storage.folders import Folder, new_folder
 
 weights = st.lists(st.integers(1, 1 << 40), min_size=1, max_size=60)
 
@@ -88,6 +88,6 @@ def test_subsampling_is_gensims(store_of, small_text):
     store = store_of("text.txt", small_text.read_text().replace(".", ""))
     theirs = Word2Vec(sample=1e-3)
     theirs.build_vocab(line.lower().replace(".", "").split() for line in small_text.read_text().splitlines())
-    ours = target_chances(store, ModelConfig(slots="all", subsample=1e-3))
+    ours = target_probabilities(store, ModelConfig(slots="all", subsample=1e-3))
     expected = [theirs.wv.get_vecattr(word, "sample_int") / 2**32 for word in store.words.tolist(len(ours))[1:]]
     assert ours[1:] == pytest.approx(expected, abs=1e-4)

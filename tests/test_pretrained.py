@@ -9,8 +9,8 @@ import torch
 from test_fitting import contrary_triples
 
 from cbow_template import CbowError, pretrained
-from cbow_template.config import FitConfig
-from cbow_template.fitting.job import fit
+from cbow_template.config.schema import FitConfig
+from cbow_template.fitting.substitute_head import fit
 
 transformers = pytest.importorskip("transformers")
 sentence_transformers = pytest.importorskip("sentence_transformers")
@@ -51,7 +51,7 @@ def test_a_sentence_encoder_adds_evidence_and_direction_stays_ours(run, models, 
     assert {answer.text for answer in answers if answer.swapped} == {"was bought by", "was purchased by"}
     assert run.paraphrase("Acme bought Vex", encoder=encoder)[0].text in ("Acme acquired Vex", "Acme purchased Vex")
 
-    loaded = pretrained.sentence_encoder(encoder, "en")
+    loaded = pretrained.sentence_encoder(encoder, run.store.language)
     monkeypatch.setattr(loaded, "encode", lambda _: pytest.fail("The inventory was encoded again."))
     assert len(loaded.encode_inventory([run.inventory.text(index) for index in range(len(run.inventory))])) == len(
         run.inventory

@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cbow_template import CbowError, storage
-from cbow_template.config import CorpusConfig
+from cbow_template import CbowError
+from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus.counting import counter
-from cbow_template.corpus.indexing import write_search_index
+from cbow_template.corpus.postings import write_search_index
 from cbow_template.corpus.prepare import prepare
-from cbow_template.corpus.search import SearchIndex
-from cbow_template.storage import Folder, new_folder
+from cbow_template.corpus.wildcards import SearchIndex
+from cbow_template.storage import folders as storage
+from cbow_template.storage.folders import Folder, new_folder
 
 WORDS = ["red", "fox", "ran", "far"]
 SENTENCES = [np.random.default_rng(seed).choice(WORDS, 1 + seed % 9).tolist() for seed in range(300)]

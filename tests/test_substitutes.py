@@ -5,15 +5,16 @@ import numpy as np
 import pytest
 
 import cbow_template
-from cbow_template import CbowError
-from cbow_template.lexical import mining
-from cbow_template.lexical.build import write_statistics
-from cbow_template.lexical.parsing import add_parses
-from cbow_template.lexical.target import WordQuery
-from cbow_template.lexicon.inflection import Form, article, inflect
-from cbow_template.storage import new_folder
-from cbow_template.text import packaged
-from cbow_template.text.query import tokenise
+from cbow_template import CbowError, languages
+from cbow_template.languages import packaged
+from cbow_template.languages.en.inflection import article, inflect
+from cbow_template.languages.grammar import Form
+from cbow_template.languages.query import tokenise
+from cbow_template.storage.folders import new_folder
+from cbow_template.substitutes import mining
+from cbow_template.substitutes.build import write_statistics
+from cbow_template.substitutes.parsing import add_parses
+from cbow_template.substitutes.target import WordQuery
 from cbow_template.text.tokens import Kind
 
 TRIPLES = [("student", "amod", "bright")] * 3 + [("student", "amod", "clever"), ("light", "amod", "bright")]
@@ -35,9 +36,11 @@ def with_parses(folder, triples):
 
 
 def test_the_papers_example_gives_its_six_queries():
-    tokens = tokenise("今天是我们伟大的祖国57岁生日", "zh")
+    tokens = tokenise("今天是我们伟大的祖国57岁生日", languages.load("zh"))
     words = ["*" if token.word == "伟大" else token.word for token in tokens]
-    found = ["".join(words[start:end]) for start, end in mining.query_windows(tokens, words.index("*"))]
+    found = [
+        "".join(words[start:end]) for start, end in mining.query_windows(tokens, words.index("*"), languages.load("zh"))
+    ]
     assert found == [
         "今天是我们*的祖国",
         "今天是我们*的",
@@ -49,9 +52,9 @@ def test_the_papers_example_gives_its_six_queries():
 
 
 def test_a_word_at_the_edge_needs_no_neighbour_there():
-    tokens = tokenise("Bright students pass exams, often", "en")
-    assert mining.query_windows(tokens, 0) == [(0, 4), (0, 3)]
-    assert mining.query_windows(tokens, 3) == [(0, 4), (1, 4)]
+    tokens = tokenise("Bright students pass exams, often", languages.load("en"))
+    assert mining.query_windows(tokens, 0, languages.load("en")) == [(0, 4), (0, 3)]
+    assert mining.query_windows(tokens, 3, languages.load("en")) == [(0, 4), (1, 4)]
 
 
 def test_candidate_frequency_is_equation_1(chinese_run):

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbow_template
-from cbow_template import CbowError
-from cbow_template.export import solr_rule
-from cbow_template.indexing import build_indexes
-from cbow_template.run_folder import RunFolder
+from cbow_template import CbowError, languages
+from cbow_template.pipeline.indexes import build_indexes
+from cbow_template.search.export import solr_rule
+from cbow_template.storage.run_folder import RunFolder
 
 
 def test_answers_are_paraphrases_with_the_right_direction(run):
@@ -157,5 +157,6 @@ def test_synonym_files_keep_the_original_and_hold_nothing_swapped(run, tmp_path)
 
 
 def test_synonym_rules_are_escaped_for_lucene():
-    assert solr_rule("#1 hit, by", [r"a\b => c", "is in the"]) == r"\#1 hit\, by => \#1 hit\, by, a\\b \=> c"
-    assert solr_rule("is in", ["lies in"]) == solr_rule("lies in", ["is in"]) == ""
+    english = languages.load("en")
+    assert solr_rule("#1 hit, by", [r"a\b => c", "is in the"], english) == r"\#1 hit\, by => \#1 hit\, by, a\\b \=> c"
+    assert solr_rule("is in", ["lies in"], english) == solr_rule("lies in", ["is in"], english) == ""

@@ -13,9 +13,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import cbow_template
-from cbow_template import CbowError, resources
+from cbow_template import CbowError
 from cbow_template.model.module import ExtendedCBOW
-from cbow_template.run_folder import RunFolder, locked
+from cbow_template.storage import capacity as resources
+from cbow_template.storage.run_folder import RunFolder, locked
 from cbow_template.training.trainer import Trainer
 
 

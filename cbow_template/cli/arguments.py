@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..export import THRESHOLD
+from ..search.export import THRESHOLD
 
 HYDRA_PROGRAMS = {
     "train": "train a model (Hydra)",

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..batching import attempt
-from ..config import available_cores
 from ..errors import CbowError
-from ..lexical.target import WordQuery
 from ..run import Run
-from ..run_folder import RunFolder, locked
-from . import tables
-from .lines import batches_of_lines
+from ..storage.capacity import available_cores
+from ..storage.run_folder import RunFolder, locked
+from ..substitutes.target import WordQuery
+from . import display as tables
+from .stdin import batches_of_lines
 from .workers import answer_batches
 
 
@@ -46,11 +46,11 @@ def _add_to_run(arguments: Namespace) -> None:
     RunFolder.open(path)
     with locked(path):
         if arguments.command == "index":
-            from ..indexing import build_indexes
+            from ..pipeline.indexes import build_indexes
 
             build_indexes(RunFolder.open(path), available_cores())
         else:
-            from ..lexical.parsing import add_parses
+            from ..substitutes.parsing import add_parses
 
             add_parses(Run(path).lexicon, path / "parses", arguments.conllu, arguments.model, arguments.tokens)
 

@@ -15,14 +15,14 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from ..bundled import bundled
-from ..config import Config, EvaluateConfig, FitConfig
+from ..config.bundled import bundled
+from ..config.keywords import naming_bad_settings
+from ..config.schema import Config, EvaluateConfig, FitConfig
 from ..errors import CbowError
 from ..pretrained import by_kind
 from ..run import Run
-from ..run_folder import new_run_name
-from ..settings import naming_bad_settings
-from . import tables
+from ..storage.run_folder import new_run_name
+from . import display as tables
 
 # Hydra's grammar would reject or retype many real paths and names.
 _TEXT_KEYS = {"corpus.path", "corpus.text_column", "index.dictionary", "output_dir", "checkpoint", "encoder", "head"}
@@ -88,7 +88,7 @@ def _job_folder(base: str, argv: list[str]) -> str:
 
 
 def _train(config: Config) -> None:
-    from ..pipeline import train_and_index
+    from ..pipeline.whole_run import train_and_index
 
     if (run := train_and_index(config)) is None:
         return
@@ -133,7 +133,7 @@ def _evaluate(config: EvaluateConfig) -> None:
 
 
 def _fit(config: FitConfig) -> None:
-    from ..fitting.job import fit
+    from ..fitting.substitute_head import fit
 
     run = _checkpoint(config.checkpoint)
     folder, scores = fit(run, config)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from ..config import available_cores
+from ..storage.capacity import available_cores
 
 _MAX_WORKERS = 8
 _MIN_SHARED, _MAX_PART = 100, 128  # queries

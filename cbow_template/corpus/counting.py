@@ -11,9 +11,10 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..columns import as_numpy
+from ..arrays import Array
+from ..arrays.columns import as_numpy
 from ..errors import CbowError
-from ..storage import Array, scratch_folder
+from ..storage.folders import scratch_folder
 
 MEGABYTES_PER_THREAD = 700
 _BATCH_ROWS = 1 << 20

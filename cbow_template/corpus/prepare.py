@@ -10,24 +10,25 @@ import numpy as np
 from filelock import FileLock
 from tqdm import tqdm
 
-from ..config import CorpusConfig
+from .. import languages
+from ..arrays import Array
+from ..config.schema import CorpusConfig
 from ..errors import CbowError
-from ..resources import require
-from ..storage import Array, FolderWriter, cache_folder, new_folder, remove_partials
-from ..text.tokens import HAN, is_mostly_chinese
-from . import sources
-from .blocks import DESCRIBERS, ENCODERS, Block
+from ..languages import Language
+from ..languages.blocks import Block
+from ..storage.capacity import require
+from ..storage.folders import FolderWriter, cache_folder, new_folder, remove_partials
 from .counting import MEGABYTES_PER_THREAD, Counter, counter, map_in_order
+from .readers import sources
 from .store import Store
 
 # Part of the cache's key: raise it when the same text would give other tokens.
 _TOKENISER_VERSION = 1
-_BLOCK_CHARACTERS = {"en": 16_000_000, "zh": 1_000_000}
 _PASSAGE_TOKENS = 512
 
 
 def prepare(config: CorpusConfig, threads: int) -> Store:
-    paths = sources.find_files(config)
+    language, paths = languages.load(config.language), sources.find_files(config)
     fingerprint = sources.fingerprint(config, paths)
     home = cache_folder() / f"corpus-{_TOKENISER_VERSION}-{fingerprint}"
     home.mkdir(mode=0o700, exist_ok=True)
@@ -39,23 +40,23 @@ def prepare(config: CorpusConfig, threads: int) -> Store:
         memory = min(threads * MEGABYTES_PER_THREAD * 1_500_000, 20 * text_bytes)
         require("Preparing the corpus", memory=memory, disk=int(1.5 * text_bytes), folder=home)
         with new_folder(home / "store") as out, counter(home, threads) as counts:
-            _write_store(_read_blocks(config, paths), config.language, counts, out)
+            _write_store(_read_blocks(config, language, paths), language, counts, out)
             out.json("corpus", {"language": config.language, "fingerprint": fingerprint})
     return Store(home / "store")
 
 
-def _read_blocks(config: CorpusConfig, paths: list[Path]) -> Iterator[tuple[str, bytes]]:
+def _read_blocks(config: CorpusConfig, language: Language, paths: list[Path]) -> Iterator[tuple[str, bytes]]:
     """Large blocks of UTF-8, each with the names of its sources."""
     held: list[bytes] = []
     names: dict[str, None] = {}
     size = 0
     with tqdm(desc="Reading", unit="char", unit_scale=True, delay=1) as progress:
         for name, texts in sources.read_sources(config, paths):
-            for text in _checked_language(texts, name, config.language):
+            for text in _checked_language(texts, name, language):
                 held.append(text.encode(errors="replace"))
                 names[name] = None
                 size += len(text)
-                if size >= _BLOCK_CHARACTERS[config.language]:
+                if size >= language.block_characters:
                     yield _span_of(list(names)), b"\n".join(held)
                     progress.update(size)
                     held, names, size = [], {}, 0
@@ -66,27 +67,25 @@ def _span_of(names: list[str]) -> str:
     return f"One of the files from {names[0]} to {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def _checked_language(texts: Iterator[str], name: str, language: str) -> Iterator[str]:
+def _checked_language(texts: Iterator[str], name: str, language: Language) -> Iterator[str]:
     opening, size = [], 0
     for text in texts:
         opening.append(text)
         if (size := size + len(text)) > 200_000:
             break
     sample = "\n".join(opening)
-    if language == "en" and is_mostly_chinese(sample):
-        raise CbowError(f"{name} is Chinese. Train on it with corpus.language=zh.")
-    if language == "zh" and size > 1000 and not HAN.search(sample):
-        raise CbowError(f"{name} holds no Chinese. Check corpus.language and corpus.encoding.")
+    if (found := languages.detect(sample)) is not language and (size > 1000 or not found.space):
+        raise CbowError(f"{name} is {found.name}. Train on it with corpus.language={found.code}.")
     return chain(opening, texts)
 
 
-def _write_store(blocks: Iterator[tuple[str, bytes]], language: str, counts: Counter, out: FolderWriter) -> None:
+def _write_store(blocks: Iterator[tuple[str, bytes]], language: Language, counts: Counter, out: FolderWriter) -> None:
     """Write each block's own ids, number the forms of all blocks together, then renumber in place."""
     sizes: list[tuple[int, int]] = []  # tokens and forms of each block
 
     def encode(block: tuple[str, bytes]) -> tuple[Block, Array]:
         try:
-            ids, forms = ENCODERS[language](block[1])
+            ids, forms = language.encode_block(block[1])
         except CbowError as error:
             raise CbowError(f"{block[0]}: {error}") from None
         return (ids, forms), np.bincount(ids, minlength=len(forms))
@@ -123,13 +122,13 @@ def _write_store(blocks: Iterator[tuple[str, bytes]], language: str, counts: Cou
     (out.path / "places").unlink()
 
 
-def _write_vocabulary(language: str, counts: Counter, out: FolderWriter) -> None:
+def _write_vocabulary(language: Language, counts: Counter, out: FolderWriter) -> None:
     def described_forms() -> Iterator[dict[str, Any]]:
         seen = 1
         for batch in counts.batches(
             "SELECT form, sum(count)::BIGINT AS n FROM block_forms WHERE form != '' GROUP BY form ORDER BY n DESC, form"
         ):
-            surfaces, words, kind_list = DESCRIBERS[language](batch["form"].to_pylist())
+            surfaces, words, kind_list = language.describe_forms(batch["form"].to_pylist())
             kinds = np.frombuffer(bytes(kind_list), np.uint8)
             out.append_strings("forms", surfaces)
             out.append("form_kind", kinds)

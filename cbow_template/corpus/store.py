@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..storage import Array, Folder
+from .. import languages
+from ..arrays import Array
+from ..storage.folders import Folder
 
 _CHUNK_TOKENS = 1 << 22
 _EXAMPLE_REACH = 60
@@ -19,7 +21,7 @@ class Store:
         folder = Folder(path)
         about = folder.json("corpus")
         self.path = path
-        self.language: str = about["language"]
+        self.language = languages.load(about["language"])
         self.fingerprint: str = about["fingerprint"]
         self.tokens = folder.array("tokens")
         self.passages = folder.array("passages")  # offsets of runs of whole sentences

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import CbowError
-from ..lexical.target import WordQuery
+from ..languages import Language, detect
+from ..substitutes.target import WordQuery
 from ..text.files import extension, numbered_lines, read_pieces
 from ..text.tables import read_table
-from ..text.tokens import is_mostly_chinese
-from .templates import parse_label
+from .template_scores import parse_label
 
 TRIPLES = ("sentence", "word", "substitute", "label")
 _ANSWER_LINE = re.compile(r"(.+?) (\S+) :::? ?(.*)")
@@ -36,8 +36,8 @@ class WordSet(NamedTuple):
     items: list[Item]
 
     @property
-    def language(self) -> str:
-        return "zh" if is_mostly_chinese("".join(item.query.sentence for item in self.items[:100])) else "en"
+    def language(self) -> Language:
+        return detect("".join(item.query.sentence for item in self.items[:100]))
 
 
 def read_word_set(path: Path) -> WordSet:
@@ -74,7 +74,7 @@ def read_votes(path: Path) -> dict[str, dict[str, float]]:
 
 def _query(words: list[str], place: int, lemma: str) -> WordQuery:
     """Chinese words are joined up again, so that the sentence is as raw as a user's."""
-    space = "" if is_mostly_chinese("".join(words)) or not lemma.isascii() else " "
+    space = detect("".join(words)).space and detect(lemma).space
     sentence, start = space.join(words), sum(len(word + space) for word in words[:place])
     if space or words[place : place + 1] == [lemma] or lemma not in sentence:
         return WordQuery(sentence, None, start, start + len("".join(words[place : place + 1])))
@@ -116,7 +116,7 @@ def _semeval(path: Path) -> list[Item]:
 
 def is_hanls(path: Path) -> bool:
     cells = next(numbered_lines(path), (0, ""))[1].split("\t")
-    return len(cells) == 5 and cells[3].isdecimal() and is_mostly_chinese(cells[0])
+    return len(cells) == 5 and cells[3].isdecimal() and not detect(cells[0]).space
 
 
 def _hanls(path: Path) -> list[Item]:

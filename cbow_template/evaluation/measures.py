@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..storage import Array
+from ..arrays import Array
 
 _RESAMPLES = 500
 

@@ -6,28 +6,29 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..bundled import bundled
-from ..config import EvaluateConfig
+from ..config.bundled import bundled
+from ..config.schema import EvaluateConfig
 from ..errors import CbowError
-from ..lexical.substituter import Substituter
+from ..languages import Language, detect
+from ..languages.packaged import packaged_file
 from ..pretrained import by_kind
 from ..run import Run
-from ..storage import write_json
+from ..storage.folders import write_json
+from ..substitutes.substituter import Substituter
 from ..text.files import extension, matching_files
-from ..text.packaged import packaged_file
-from ..text.tokens import is_mostly_chinese
-from .files import read_labelled
+from .gold_files import read_labelled
 from .labelled_words import WordSet, read_answers, read_votes
 from .measures import Score
-from .substitutes import NO_PREDICTION, Prediction, score_words, semeval_scores
-from .templates import Gold, parse_all, read_gold, score_templates
-from .words import score_analogies, score_word_pairs
+from .substitute_scores import NO_PREDICTION, Prediction, score_words, semeval_scores
+from .template_scores import Gold, parse_all, read_gold, score_templates
+from .vector_scores import score_analogies, score_word_pairs
 
 log = logging.getLogger(__name__)
 
 
 def _own_probes(run: Run) -> list[Gold]:
-    return [read_gold(bundled("data") / "probes.tsv")._replace(name="built-in probes")] * (run.store.language == "en")
+    gold = read_gold(bundled("data") / "probes.tsv")._replace(name="built-in probes")
+    return [gold] if _language(gold) is run.store.language else []
 
 
 def probes(run: Run, count: int) -> list[str]:
@@ -43,7 +44,7 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
     suited = [data for data in given if _language(data) == run.store.language]
     if given and not suited:
         raise CbowError(
-            f"The gold data is in another language than this run, which has corpus.language={run.store.language}."
+            f"The gold data is in another language than this run, which has corpus.language={run.store.language.code}."
         )
     if for_words and not any(isinstance(data, WordSet) for data in suited):
         raise CbowError(
@@ -68,16 +69,16 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
             files = [
                 packaged_file("gensim", f"gensim/test/test_data/{name}", name)
                 for name in defaults
-                if run.store.language == "en"
+                if _own_probes(run)  # these are in the probes' language
             ]
         scores += [found for file in files for found in score(words, vectors, file)]
     return scores
 
 
-def _language(data: Gold | WordSet) -> str:
+def _language(data: Gold | WordSet) -> Language:
     if isinstance(data, WordSet):
         return data.language
-    return "zh" if is_mostly_chinese("".join(row[0] for row in data.rows)) else "en"
+    return detect("".join(row[0] for row in data.rows))
 
 
 def predict(substituter: Substituter, words: WordSet) -> list[Prediction]:

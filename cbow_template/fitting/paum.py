@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..config import ValidatorConfig
-from ..lexical.head import Head
+from ..arrays import Array
+from ..config.schema import ValidatorConfig
 from ..model.module import flatten_ranges
-from ..storage import Array
+from ..substitutes.head import Head
 
 
 class Triples(NamedTuple):
@@ -67,9 +67,9 @@ def ranking_loss(margins: Tensor, gains: Tensor, word: Tensor) -> Tensor:
     """The first answer should be right, and the most voted ones should come early."""
     zeros = margins.new_zeros(int(word[-1]) + 1)
     odds = margins.clamp(-30, 30).exp()
-    chances = odds / zeros.index_add(0, word, odds)[word]
-    right = zeros.index_add(0, word, chances * (gains > 0))
-    return -(gains * chances.log()).sum() - right[right > 0].log().sum()
+    probabilities = odds / zeros.index_add(0, word, odds)[word]
+    right = zeros.index_add(0, word, probabilities * (gains > 0))
+    return -(gains * probabilities.log()).sum() - right[right > 0].log().sum()
 
 
 def train(

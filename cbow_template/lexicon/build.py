@@ -3,19 +3,22 @@
 import numpy as np
 from scipy import sparse
 
+from ..arrays import Array
+from ..arrays.keys import pair_keys
+from ..arrays.matrices import matrix, whitening
+from ..arrays.vectors import unit
 from ..corpus.store import Store
-from ..matrices import matrix, whitening
-from ..sparse import Ragged, pair_keys, unit
-from ..storage import Array, FolderWriter
+from ..languages.relation import BETWEEN_SENSES, Relation
+from ..languages.thesaurus import Thesaurus
+from ..storage.folders import FolderWriter
+from ..storage.ragged import Ragged
 from ..text.tokens import Kind
 from .entries import Entries, find_entries
 from .glosses import defining_entries, gloss_words
-from .moby import write_moby
-from .relation import BETWEEN_SENSES, Relation
-from .thesaurus import Thesaurus, read_thesaurus
+from .word_lists import write_word_lists
 
 _WHITENING_WORDS = 50_000
-_CORPUS_SAY = 6
+_CORPUS_WEIGHT = 6
 _ENTRIES_AT_ONCE = 2048  # so that their relations fit in the cache
 
 
@@ -23,7 +26,7 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     """`vectors` holds a row for each word of the vocabulary."""
     size = len(vectors)
     words, counts, kinds = store.words.tolist(size), store.word_count[:size], store.word_kind[:size]
-    thesaurus = read_thesaurus(store.language)
+    thesaurus = store.language.thesaurus()
     entries = find_entries(words, kinds, thesaurus, store.language)
     readings, total = entries.readings, len(entries.kinds)
 
@@ -31,10 +34,10 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     mean, axes = whitening(vectors[common], np.sqrt(counts[common]) * np.where(kinds[common] >= Kind.WORD, 1, 0.01))
     word_vectors = unit((vectors - mean) @ axes)
     word_vectors[0] = 0
-    uses = counts[readings["word"]] * readings["chance"]
+    uses = counts[readings["word"]] * readings["probability"]
     entry_count = np.bincount(readings["entry"], uses, total)
     # A form that mostly means something else says little about this lemma.
-    shares = np.sqrt(uses) * readings["chance"]
+    shares = np.sqrt(uses) * readings["probability"]
     entry_vectors = unit(matrix(readings["entry"], readings["word"], shares, (total, size)) @ word_vectors)
 
     out.append("word_vectors", word_vectors)
@@ -42,13 +45,14 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     out.append("kind", entries.kinds)
     out.append("count", entry_count, np.float32)
     Ragged.write(
-        out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "chance")}
+        out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "probability")}
     )
 
     informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)
     glosses = gloss_words(thesaurus, words) @ (word_vectors * informativeness[:, None].astype(np.float32))
-    listed = write_moby(entries, store.language, out)
-    _write_senses(thesaurus, entries, entry_vectors, entry_count, unit(glosses), listed, out)
+    listed = write_word_lists(entries, store.language, out)
+    defining = defining_entries(thesaurus, entries, store.language)
+    _write_senses(thesaurus, entries, entry_vectors, entry_count, unit(glosses), listed, defining, out)
     _write_ancestors(thesaurus, entries, entry_count, out)
 
 
@@ -59,6 +63,7 @@ def _write_senses(
     counts: Array,
     glosses: Array,
     listed: sparse.csr_array,
+    defining: sparse.csr_array,
     out: FolderWriter,
 ) -> None:
     entry, uses = entries.members["entry"], entries.members["uses"]
@@ -66,9 +71,9 @@ def _write_senses(
     linked = {relation: thesaurus.linked(relation)[used] for relation in BETWEEN_SENSES}  # to any sense
 
     def membership(uses: Array) -> tuple[Array, sparse.csr_array]:
-        """The chance of each sense, given the entry."""
-        chance = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
-        return chance, matrix(used[sense], entry, chance, (len(thesaurus.kind), len(vectors)))
+        """The probability of each sense, given the entry."""
+        probability = (uses / np.bincount(entry, uses)[entry]).astype(np.float32)
+        return probability, matrix(used[sense], entry, probability, (len(thesaurus.kind), len(vectors)))
 
     # A sense lies among its own words, those of its definition, and those of the senses next to it.
     own = glosses
@@ -80,8 +85,8 @@ def _write_senses(
         own[used] + 0.6 * unit(near @ own) + 0.3 * unit((linked[Relation.NARROWER] + linked[Relation.SIBLING]) @ own)
     )
     # The thesaurus's counts come from other text. The senses that this corpus uses lie near the entry's vector.
-    chance, members = membership(
-        uses**0.7 * np.exp(_CORPUS_SAY * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
+    probability, members = membership(
+        uses**0.7 * np.exp(_CORPUS_WEIGHT * np.einsum("ij,ij->i", sense_vectors[sense], vectors[entry]))
     )
     senses_of = members[used].T.tocsr()
     meanings = unit(senses_of @ sense_vectors)
@@ -92,14 +97,14 @@ def _write_senses(
     out.append("opposites", unit(senses_of @ linked[Relation.OPPOSITE] @ members @ vectors))
 
     out.append("sense_vectors", sense_vectors)
-    Ragged.write(out, "senses", entry, len(vectors), sense=sense.astype(np.int32), chance=chance)
-    reach = [*(table @ members for table in linked.values()), defining_entries(thesaurus, entries)[used]]
+    Ragged.write(out, "senses", entry, len(vectors), sense=sense.astype(np.int32), probability=probability)
+    reach = [*(table @ members for table in linked.values()), defining[used]]
     reached = [table.tocoo() for table in reach]
     Ragged.write(
         out, "links", np.concatenate([table.row for table in reached]), len(used),
         entry=np.concatenate([table.col for table in reached]).astype(np.int32),
         relation=np.repeat(np.arange(len(reached), dtype=np.uint8), [table.nnz for table in reached]),
-        chance=np.concatenate([table.data for table in reached]),
+        probability=np.concatenate([table.data for table in reached]),
     )  # fmt: skip
 
     # How likely two entries are to stand in each relation, with no context to choose their senses.

@@ -5,13 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ..columns import as_numpy, before, flatten, places_in
-from ..matrices import matrix
-from ..storage import Array
-from ..text import english
+from ..arrays import Array
+from ..arrays.columns import as_numpy, before, flatten, places_in
+from ..arrays.matrices import matrix
+from ..languages import Language
+from ..languages.grammar import FORMS_OF
+from ..languages.thesaurus import Thesaurus
 from .entries import Entries
-from .inflection import FORMS_OF
-from .thesaurus import Thesaurus
 
 _LETTERS_ALONE = np.array([byte if "a" <= chr(byte) <= "z" else ord(" ") for byte in range(256)], np.uint8)
 _DEFINING_WORDS = 6
@@ -24,13 +24,13 @@ def gloss_words(thesaurus: Thesaurus, vocabulary: list[str]) -> sparse.csr_array
     return matrix(sense[ids >= 0], ids[ids >= 0], 1, (len(thesaurus.kind), len(vocabulary)))
 
 
-def defining_entries(thesaurus: Thesaurus, entries: Entries) -> sparse.csr_array:
+def defining_entries(thesaurus: Thesaurus, entries: Entries, language: Language) -> sparse.csr_array:
     """Earlier words count for more. What follows a quotation mark is an example, not the definition."""
     definitions = pc.replace_substring_regex(before(thesaurus.gloss, '"'), r"\(.*?\)", "")
     clause_sense, clauses = flatten(pc.split_pattern(definitions, ";"))
     clause, words = _words(clauses)
     sense, place = clause_sense[clause], np.arange(len(clause)) - clause.searchsorted(clause)
-    is_defining = (place < _DEFINING_WORDS) & (places_in(words, list(english.FUNCTION_WORDS)) < 0)
+    is_defining = (place < _DEFINING_WORDS) & (places_in(words, list(language.function_words)) < 0)
     entry = np.zeros(len(words), np.int32)
     for kind in FORMS_OF:
         chosen = is_defining & (thesaurus.kind[sense] == kind)

@@ -2,26 +2,18 @@
 
 from bisect import bisect_left
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
+from ..arrays.keys import look_up, pair_keys
 from ..corpus.store import Store
-from ..sparse import Ragged, look_up, pair_keys
-from ..storage import Array, Folder
+from ..languages.grammar import FORMS_OF, Form, Reading
+from ..storage.folders import Folder
+from ..storage.ragged import Ragged
 from ..text.tokens import Kind
-from . import inflection
-from .inflection import FORMS_OF, Form
 
-ACT, CAUSE = CLASS_NAMES = ("act", "cause")  # every English run has these nouns; people are kinds of cause
 _KINDS, _FORMS = list(Kind), list(Form)  # quicker than calling them
-
-
-class Reading(NamedTuple):
-    entry: int
-    kind: Kind
-    form: Form
-    chance: float
 
 
 class Lexicon:
@@ -37,15 +29,15 @@ class Lexicon:
         self.meanings = folder.array("meanings")  # of its senses in the thesaurus
         self.opposites = folder.array("opposites")  # of its antonyms, or zero
         self.sense_vectors = folder.array("sense_vectors")
-        self.word_readings = Ragged(folder, "readings", "entry", "form", "chance")
-        self.senses = Ragged(folder, "senses", "sense", "chance")
-        self.links = Ragged(folder, "links", "entry", "relation", "chance")
+        self.word_readings = Ragged(folder, "readings", "entry", "form", "probability")
+        self.senses = Ragged(folder, "senses", "sense", "probability")
+        self.links = Ragged(folder, "links", "entry", "relation", "probability")
         self.moby = Ragged(folder, "moby", "key", "weight")  # the entries listed with each; none in Chinese
         self.moby_ways = Ragged(folder, "moby", "key", "ways")  # 1 if it lists them, plus 2 if they list it
         self._ancestors = Ragged(folder, "ancestors", "sense", "shared", "own")
         self._relations = folder.array("relations.key"), folder.array("relations.strength")
         self._kind_starts = self.kind.searchsorted(np.arange(len(Kind) + 1, dtype=np.uint8)).tolist()
-        self.entry = lru_cache(1 << 18)(self._find_entry)
+        self._entry = lru_cache(1 << 18)(self._find_entry)
 
     @cached_property
     def word_ids(self) -> dict[str, int]:
@@ -54,6 +46,9 @@ class Lexicon:
 
     def entries_of(self, kind: Kind) -> slice:
         return slice(self._kind_starts[kind], self._kind_starts[kind + 1])
+
+    def entry(self, lemma: str, kind: Kind) -> int:
+        return self._entry(lemma, kind)
 
     def _find_entry(self, lemma: str, kind: Kind) -> int:
         among = self.entries_of(kind)
@@ -68,22 +63,18 @@ class Lexicon:
     def readings(self, word: str) -> list[Reading]:
         """The likeliest first. A form that the corpus lacks is still read, if its lemma is known."""
         if index := self.word_ids.get(word):
-            entries, forms, chances = (column.tolist() for column in self.word_readings[index])
+            entries, forms, probabilities = (column.tolist() for column in self.word_readings[index])
             return [
-                Reading(e, _KINDS[self.kind[e]], _FORMS[f], c) for e, f, c in zip(entries, forms, chances, strict=True)
+                Reading(e, _KINDS[self.kind[e]], _FORMS[f], c)
+                for e, f, c in zip(entries, forms, probabilities, strict=True)
             ]
         found = [(self.entry(word, kind), kind, Form.BASE) for kind in FORMS_OF]
-        if self.language == "en":
-            stems = {word[:-cut] + end for cut in range(1, 5) for end in ("", "e", "y")} if len(word) < 40 else set()
-            if " " in word:  # "took over"
-                verb, rest = word.split(" ", 1)
-                stems |= {f"{self.lemmas[reading.entry]} {rest}" for reading in self.readings(verb)}
-            for stem in sorted(stems):
-                for kind, forms in FORMS_OF.items():
-                    if entry := self.entry(stem, kind):
-                        found += [
-                            (entry, kind, form) for form in forms if word in inflection.spellings(stem, kind, form)
-                        ]
+        for stem in sorted(self.language.possible_lemmas(word, self)):
+            for kind, forms in FORMS_OF.items():
+                if entry := self.entry(stem, kind):
+                    found += [
+                        (entry, kind, form) for form in forms if word in self.language.spellings(stem, kind, form)
+                    ]
         found = sorted((item for item in found if item[0]), key=lambda item: -self.count[item[0]])
         return [Reading(*item, 1 / len(found)) for item in found]
 

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..config import ModelConfig
+from ..arrays import Array
+from ..config.schema import ModelConfig
 from ..corpus.store import Store
-from ..storage import Array
 from ..text.tokens import Kind
 from .layout import Layout
 
@@ -24,8 +24,8 @@ class Examples(NamedTuple):
         return Examples(self.rows, self.spans[chosen], self.leaves[chosen])
 
 
-def target_chances(store: Store, config: ModelConfig) -> Array:
-    """For each word of the vocabulary, the chance that an occurrence of it is predicted."""
+def target_probabilities(store: Store, config: ModelConfig) -> Array:
+    """For each word of the vocabulary, the probability that an occurrence of it is predicted."""
     size = store.vocabulary_size(config.min_count)
     lowest_kind = Kind.NUMBER if config.slots == "content" else Kind.FUNCTION
     counts = np.where(store.word_kind[:size] >= lowest_kind, store.word_count[:size], 0)
@@ -43,9 +43,9 @@ class Sampler:
         # Rare words share one last id, which is never kept.
         rows = np.minimum(store.form_word, self.layout.words)
         self._form_row = torch.tensor(rows, dtype=torch.int32, device=device)
-        self._chance = torch.tensor(np.append(target_chances(store, config), np.float32(0)), device=device)
+        self._probability = torch.tensor(np.append(target_probabilities(store, config), np.float32(0)), device=device)
         if config.predict == "word":
-            self._chance[0] = 1
+            self._probability[0] = 1
 
     def __call__(self, tokens: Array, seed: int) -> Examples:
         """`tokens` starts and ends with a boundary."""
@@ -66,7 +66,7 @@ class Sampler:
 
     def _drawn(self, rows: Tensor, generator: torch.Generator) -> Tensor:
         draws = torch.rand(len(rows), generator=generator, device=self._device)
-        return draws < self._chance.index_select(0, rows)
+        return draws < self._probability.index_select(0, rows)
 
     def _words(self, rows: Tensor, generator: torch.Generator) -> Examples:
         """Classic CBOW: drop frequent words, then predict each word from a window of random width."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from ..storage import Array
+from ..arrays import Array
 
 
 class Trees(NamedTuple):

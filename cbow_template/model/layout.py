@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..config import ModelConfig
+from ..config.schema import ModelConfig
 from ..corpus.store import Store
 
 _TOKENS_PER_BIGRAM_ROW = 50

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..storage import Folder, FolderWriter
+from ..storage.folders import Folder, FolderWriter
 from .examples import Examples
 from .huffman import Trees
 

@@ -4,16 +4,11 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ..errors import CbowError
+from ..languages import Language
 
 if TYPE_CHECKING:
     from .masked import MaskedLanguageModel
     from .sentences import SentenceEncoder
-
-RECOMMENDED_SENTENCE_ENCODER = {
-    "en": "sentence-transformers/all-MiniLM-L6-v2",
-    "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-}
-RECOMMENDED_MASKED_MODEL = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert-base-chinese"}
 
 
 def by_kind(name: str | None) -> tuple[str | None, str | None]:
@@ -26,11 +21,11 @@ def by_kind(name: str | None) -> tuple[str | None, str | None]:
 
 
 @cache
-def sentence_encoder(name: str | None, language: str) -> "SentenceEncoder | None":
+def sentence_encoder(name: str | None, language: Language) -> "SentenceEncoder | None":
     if name is None:
         return None
     if not by_kind(name)[0]:
-        example = RECOMMENDED_SENTENCE_ENCODER[language]
+        example = language.sentence_encoder
         raise CbowError(f"{name} is a masked language model. Templates need a sentence encoder, such as {example}.")
     from .sentences import SentenceEncoder
 
@@ -38,11 +33,11 @@ def sentence_encoder(name: str | None, language: str) -> "SentenceEncoder | None
 
 
 @cache
-def masked_model(name: str | None, language: str) -> "MaskedLanguageModel | None":
+def masked_model(name: str | None, language: Language) -> "MaskedLanguageModel | None":
     if name is None:
         return None
     if not by_kind(name)[1]:
-        example = RECOMMENDED_MASKED_MODEL[language]
+        example = language.masked_model
         raise CbowError(f"{name} is a sentence encoder. Words need a masked language model, such as {example}.")
     from .masked import MaskedLanguageModel
 

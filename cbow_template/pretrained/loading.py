@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from ..errors import CbowError, missing_extra
+from ..languages import Language
 
 try:
     import transformers
@@ -18,8 +19,6 @@ except ImportError as error:
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
-
-_PLAIN_TEXT = {"en": "the company bought a new building", "zh": "这家公司购买了一座新楼"}
 
 
 class Found(NamedTuple):
@@ -62,11 +61,11 @@ def find_model(name: str) -> Found:
     return Found(name, False, stamp)
 
 
-def check_language(tokenizer: Any, name: str, language: str) -> None:
-    text = _PLAIN_TEXT[language]
+def check_language(tokenizer: Any, name: str, language: Language) -> None:
+    text = language.plain_text
     pieces = tokenizer.encode(text, add_special_tokens=False)
-    if tokenizer.unk_token_id in pieces or len(pieces) > (len(text) + 1 if language == "zh" else len(text.split()) + 1):
-        raise CbowError(f"The vocabulary of {name} does not suit this run, which has corpus.language={language}.")
+    if tokenizer.unk_token_id in pieces or len(pieces) > len(text.split() if language.space else text) + 1:
+        raise CbowError(f"The vocabulary of {name} does not suit this run, which has corpus.language={language.code}.")
 
 
 def placement() -> tuple[str, torch.dtype]:

@@ -9,8 +9,9 @@ import transformers
 from torch import Tensor
 from torch.nn import functional
 
-from ..sparse import top
-from ..storage import Array
+from ..arrays import Array
+from ..arrays.vectors import top
+from ..languages import Language
 from .loading import check_language, find_model, loading, placement
 
 _REACH, _SHORT_REACH = 24, 7  # pieces on each side, for the few passes and for the pass of each candidate
@@ -18,11 +19,10 @@ _MAX_PIECES = 6
 _VISIBLE = 0.6  # how much of the word is left when it is blended with the mask
 _CANDIDATES_AT_ONCE = 64
 _VIEWS = ("masked", "repeated", "blurred", "listed")
-_AND = {"en": " or", "zh": "、"}
 
 
 class MaskedLanguageModel:
-    def __init__(self, name: str, language: str) -> None:
+    def __init__(self, name: str, language: Language) -> None:
         self.name, self.language = name, language
         self.device, dtype = placement()
         with loading(name):
@@ -45,7 +45,7 @@ class MaskedLanguageModel:
         return self._pool_pieces(words) if len(words) > 1000 else self._pieces(words)
 
     def _pieces(self, words: tuple[str, ...]) -> Array:
-        space = " " * (self.language == "en")
+        space = self.language.space
         found = self.tokenizer([space + word for word in words], add_special_tokens=False, split_special_tokens=True)[
             "input_ids"
         ]
@@ -87,13 +87,13 @@ class Gap:
         left, right = model.encode(before[-400:].rstrip())[-_REACH:], model.encode(after[:400])[:_REACH]
         self._word = word
         own = [piece for piece in model.pieces((word,))[0].tolist() if piece >= 0]
-        masks = [tokenizer.mask_token_id] * (len(own) if model.language == "zh" else 1)
+        masks = [tokenizer.mask_token_id] * (1 if model.language.space else len(own))
         near_left, near_right = left[-2 * _SHORT_REACH :], right[: 2 * _SHORT_REACH]
         openings = [
             left,
             [*near_left, *own, *near_right, tokenizer.sep_token_id, *near_left],
             left,
-            near_left + own + model.encode(_AND[model.language]),
+            near_left + own + model.encode(model.language.list_separator),
         ]
         middles, endings = [masks, masks, own, masks], [right, near_right, right, near_right]
         places = [range(len(opening), len(opening) + len(masks)) for opening in openings]

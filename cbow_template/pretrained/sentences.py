@@ -6,15 +6,17 @@ from contextlib import suppress
 import numpy as np
 from tqdm import tqdm
 
+from ..arrays import Array
 from ..errors import CbowError
-from ..storage import Array, Folder, cache_folder, new_folder
+from ..languages import Language
+from ..storage.folders import Folder, cache_folder, new_folder
 from .loading import check_language, find_model, loading, placement
 
 _TEXTS_AT_ONCE = 4096
 
 
 class SentenceEncoder:
-    def __init__(self, name: str, language: str) -> None:
+    def __init__(self, name: str, language: Language) -> None:
         self._found = find_model(name)
         device, dtype = placement()
         with loading(name):

@@ -5,20 +5,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..config import Config, IndexConfig
+from ..arrays import Array
+from ..arrays.keys import ranges
+from ..arrays.matrices import matrix, whitening
+from ..arrays.vectors import unit
+from ..config.schema import Config, IndexConfig
 from ..corpus.counting import Counter
-from ..lexicon.inflection import Form
+from ..languages import Language
+from ..languages.grammar import Role, Shape
 from ..lexicon.lexicon import Lexicon
-from ..matrices import matrix, whitening
 from ..model.layout import Layout
-from ..sparse import ranges, unit
-from ..storage import Array, FolderWriter
-from ..text import english
-from ..text.query import join
+from ..storage.folders import FolderWriter
 from .occurrences import find_occurrences
 from .profiles import input_means, profile, search_vectors
-from .roles import Grammar, Role
-from .shape import Shape, Voice, shape_of
+from .roles import Grammar
+from .shape import shape_of
 
 _VARIANTS_PER_TEMPLATE = 4  # the most frequent wordings are read; this bounds the memory
 _HEAD_START = 0.03  # in the search for candidates, for each factor of e in a template's count
@@ -27,6 +28,12 @@ _MAX_TEMPLATES_PER_PAIR = 30  # a pair with more, such as a country and a year, 
 _SHARED_PAIRS_SHOWN = 3
 _EXTRAS = (Role.ASIDE, Role.ADVERB)
 
+# The best example has two names, then a good length, then comes first. One number is far quicker to sort by.
+_MACROS = """
+    CREATE MACRO position_limit() AS 1::BIGINT << 48;
+    CREATE MACRO example_rank(names, misfit, start) AS ((2 - names)::BIGINT * 256 + misfit) * position_limit() + start;
+    CREATE MACRO names_first(names, place) AS (2 - names)::BIGINT << 61 | place;
+"""
 _COORDINATED = """
     WITH owned AS NOT MATERIALIZED (
         SELECT sentence, start, is_joined, template::BIGINT AS t FROM found JOIN owners USING (variant)
@@ -41,13 +48,13 @@ _COORDINATED = """
 def write_inventory(
     lexicon: Lexicon, inputs: Array, layout: Layout, config: Config, counts: Counter, out: FolderWriter
 ) -> None:
-    store, grammar = lexicon.store, Grammar(lexicon)
+    store, language, grammar = lexicon.store, lexicon.language, Grammar(lexicon)
     words = list(map(grammar.read, store.words.tolist(layout.words)))
     counts.load("found", find_occurrences(store, words, counts.threads))
-    # The example is a short sentence about two names, if there is one.
+    counts.execute(_MACROS)
     variants = counts.table(
         "SELECT variant, count(*) AS n, sum(names)::BIGINT AS names, min(length) AS length, "
-        "min(((2 - names)::BIGINT << 56) | (sentence_length::BIGINT << 48) | start) & ((1::BIGINT << 48) - 1) AS start "
+        "min(example_rank(names, length_misfit, start)) % position_limit() AS start "
         f"FROM found GROUP BY variant ORDER BY n DESC, variant "
         f"LIMIT {_VARIANTS_PER_TEMPLATE * config.index.max_templates}"
     )
@@ -56,7 +63,7 @@ def write_inventory(
     ends = np.cumsum(variants["length"]).tolist()
     shapes = [shape_of(wordings[start:end], grammar) for start, end in pairwise([0, *ends])]
     seen = variants["n"].tolist()
-    groups = _fold(shapes, seen, config.index)
+    groups = _fold(shapes, seen, config.index, language)
     out.json("inventory", {"size": len(groups)})
     if not groups:
         return
@@ -64,17 +71,17 @@ def write_inventory(
     owner = np.repeat(np.arange(len(groups), dtype=np.int32), list(map(len, groups)))
     uses = variants["n"][kept]
     count = np.bincount(owner, uses)
-    shown = np.array([_wordings_shown(group, shapes, seen) for group in groups])
+    shown = np.array([_wordings_shown(group, shapes, seen, language) for group in groups])
     main = [shapes[variant] for variant in shown[:, 0]]
     number = {shape.key: index for index, shape in enumerate(main)}
 
     out.append_strings("keys", list(number))
-    out.append_strings("texts", [join((word.text for word in shapes[v].words), store.language) for v in shown.ravel()])
+    out.append_strings("texts", [language.join(word.text for word in shapes[v].words) for v in shown.ravel()])
     out.append_strings("examples", [store.sentence(start) for start in variants["start"][shown.ravel()].tolist()])
     out.append("count", count, np.int64)
     out.append("name_share", np.bincount(owner, variants["names"][kept]) / (2 * count + 4), np.float32)
-    out.append("is_finite", [_is_finite(shape) for shape in main])
-    out.append("mirror", [number.get(shape.mirror_key, -1) for shape in main], np.int32)
+    out.append("is_finite", [language.is_finite(shape) for shape in main])
+    out.append("mirror", [number.get(language.mirror_key(shape), -1) for shape in main], np.int32)
 
     means = matrix(owner, np.arange(len(kept)), uses / count[owner], (len(groups), len(kept))) @ input_means(
         [shapes[v] for v in kept], inputs, layout
@@ -102,15 +109,11 @@ def write_inventory(
     out.append_columns("coordinated", counts.columns(_COORDINATED))
 
 
-def _fold(shapes: list[Shape], counts: list[int], config: IndexConfig) -> list[list[int]]:
+def _fold(shapes: list[Shape], counts: list[int], config: IndexConfig, language: Language) -> list[list[int]]:
     """The variants of each template, for the most frequent templates first."""
     groups: dict[str, list[int]] = defaultdict(list)
     for variant, shape in enumerate(shapes):
-        if (
-            shape.words[-1].role == Role.PREPOSITION
-            or not shape.words[-1].text.isascii()
-            or shape.entries[-1] == shape.words[-1].verb
-        ):  # not "was founder", before a name
+        if language.is_whole(shape):
             groups[shape.key].append(variant)
     totals = {key: sum(counts[variant] for variant in group) for key, group in groups.items()}
     # A small corpus repeats few templates, and rare ones are better than none.
@@ -119,29 +122,19 @@ def _fold(shapes: list[Shape], counts: list[int], config: IndexConfig) -> list[l
     return [groups[key] for key in ranked[: config.max_templates]]
 
 
-def _is_finite(shape: Shape) -> bool:
-    opener = shape.words[0]
-    if opener.role == Role.AUXILIARY:
-        return opener.text not in ("be", "been", "being", "having")
-    is_verb = opener.verb == shape.entries[0] and shape.voice != Voice.BY
-    return is_verb and (bool(opener.forms & {Form.PAST, Form.S}) or not opener.text.isascii())
-
-
-def _wordings_shown(group: list[int], shapes: list[Shape], counts: list[int]) -> list[int]:
+def _wordings_shown(group: list[int], shapes: list[Shape], counts: list[int], language: Language) -> list[int]:
     """The variant that stands for a template in the past, and the one in the present."""
-    merit = {variant: counts[variant] * _fitness(shapes[variant]) for variant in group}
+    merit = {variant: counts[variant] * _fitness(shapes[variant], language) for variant in group}
     return [
         max(group, key=lambda variant: merit[variant] * (1 if shapes[variant].is_present == is_present else 0.05))
         for is_present in (False, True)
     ]
 
 
-def _fitness(shape: Shape) -> float:
+def _fitness(shape: Shape, language: Language) -> float:
     """How well a wording can stand for its whole template: "was founded by" before "also founded by"."""
-    extras = sum(word.role in _EXTRAS or word.text in english.MODALS for word in shape.words)
-    is_short_passive = shape.words[0].text not in english.BE and Form.PARTICIPLE in shape.words[0].forms
-    flaws = (0.02 if not _is_finite(shape) else 1) * (0.3 if is_short_passive else 1) * 0.01**extras
-    return flaws * (0.3 if shape.words[0].text in english.HAVE else 1)
+    extras = sum(word.role in _EXTRAS for word in shape.words)
+    return language.wording_merit(shape) * (1 if language.is_finite(shape) else 0.02) * 0.01**extras
 
 
 def _filler_vectors(slot: str, size: int, lexicon: Lexicon, counts: Counter) -> Array:
@@ -174,7 +167,7 @@ def _write_pairs(counts: Counter, out: FolderWriter) -> None:
         ),
     )
     counts.execute(
-        "CREATE TABLE telling AS SELECT * FROM pairs "
+        "CREATE TABLE informative AS SELECT * FROM pairs "
         f"QUALIFY count(*) OVER (PARTITION BY least(x, y), greatest(x, y)) BETWEEN 2 AND {_MAX_TEMPLATES_PER_PAIR}"
     )
     shown = ", ".join(f"coalesce(places[{rank + 1}], 0) AS place{rank}" for rank in range(_SHARED_PAIRS_SHOWN))
@@ -182,8 +175,8 @@ def _write_pairs(counts: Counter, out: FolderWriter) -> None:
         sql = (
             f"SELECT key, n, {shown} FROM (SELECT a.template::BIGINT << 32 | b.template AS key, "
             "count(*)::INTEGER AS n, "
-            f"arg_min(a.place, ((2 - a.names)::BIGINT << 61) | a.place, {_SHARED_PAIRS_SHOWN}) AS places "
-            f"FROM telling a JOIN telling b ON {match} GROUP BY key) ORDER BY key"
+            f"arg_min(a.place, names_first(a.names, a.place), {_SHARED_PAIRS_SHOWN}) AS places "
+            f"FROM informative a JOIN informative b ON {match} GROUP BY key) ORDER BY key"
         )
         for rows in counts.columns(sql):
             out.append(f"{name}.key", rows.pop("key"))

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..storage import Array
+from ..arrays import Array
+from ..languages.grammar import Shape, Voice
 from ..text.tokens import Kind
 from .inventory import Inventory
 from .scorers import Scored, Scorer
-from .shape import Shape, Voice
 
 QUERIES_AT_ONCE = 128
 _MIRROR_ODDS = 0.4  # an answer in the other voice comes a little after the answer itself
@@ -42,7 +42,7 @@ class Finder:
     def nearest(self, queries: list[Shape], count: int, same_words: bool = False) -> Iterator[list[Template]]:
         for start in range(0, len(queries), QUERIES_AT_ONCE):
             batch = queries[start : start + QUERIES_AT_ONCE]
-            scored = self.scorer.retrieve(batch, [self.barred(query, same_words) for query in batch], count)
+            scored = self.scorer.retrieve(batch, [self.excluded(query, same_words) for query in batch], count)
             if self.scorer.knows_direction:
                 scored = self._without_acts(batch, scored)
             order = np.argsort(np.where(scored.templates >= 0, -scored.scores, np.inf), 1, kind="stable")
@@ -97,8 +97,8 @@ class Finder:
                 for (template, score, swapped), (count, pairs) in zip(row, evidence, strict=False)
             ]
 
-    def barred(self, query: Shape, same_words: bool = False) -> Array:
-        """The templates that hold the query's most telling word, or "re" and that word, in order."""
+    def excluded(self, query: Shape, same_words: bool = False) -> Array:
+        """The templates that hold the query's most informative word, or "re" and that word, in order."""
         if same_words:
             return np.zeros(0, np.int64)
         return self._holding(min(query.entries, key=self.inventory.lexicon.count.__getitem__))

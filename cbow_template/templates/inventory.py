@@ -5,18 +5,21 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..corpus.search import SearchIndex
+from ..arrays import Array
+from ..arrays.keys import look_up, pair_keys, ranges
+from ..arrays.vectors import unit
+from ..corpus.wildcards import SearchIndex
 from ..errors import CbowError
-from ..lexicon.lexicon import ACT, CAUSE, Lexicon
+from ..languages.grammar import Shape
+from ..languages.query import tokenise
+from ..lexicon.lexicon import Lexicon
 from ..model.layout import Layout
-from ..sparse import look_up, pair_keys, ranges, unit
-from ..storage import Array, Folder
-from ..text import english
-from ..text.query import tokenise
+from ..storage.folders import Folder
 from ..text.tokens import Kind
+from .places import Place
 from .profiles import Profiles, input_means, profile
 from .roles import Grammar
-from .shape import Shape, parse_template
+from .shape import parse_template
 from .spans import hash_words
 
 _REMEMBERED = 1 << 16  # decoded strings: a few templates answer most queries
@@ -72,15 +75,14 @@ class Inventory:
     @cached_property
     def names_an_act(self) -> Array:
         """Templates such as "was the purchase of": X is the act itself, not whoever acts."""
-        lexicon, profiles = self.lexicon, self.profiles
-        is_bare = (profiles.entries[:, 1] == 0) & (lexicon.kind[profiles.entries[:, 0]] == Kind.WORD)
-        nouns = np.flatnonzero(is_bare & (profiles.preposition == lexicon.word_ids.get("of", -1)))
+        lexicon, profiles, found = self.lexicon, self.profiles, np.zeros(len(self), bool)
+        if not lexicon.language.class_nouns:
+            return found
+        act, cause = lexicon.language.class_nouns
+        nouns = np.flatnonzero((profiles.entries[:, 1] == 0) & (lexicon.kind[profiles.entries[:, 0]] == Kind.WORD))
         heads = profiles.entries[nouns, 0]
-        acts = nouns[lexicon.are_kinds_of(heads, ACT) & ~lexicon.are_kinds_of(heads, CAUSE)]
-        found = np.zeros(len(self), bool)
-        # Only in that wording: "is a violation of" does say "violates", and "had control of" says "controlled".
-        wordings = (self.text(template).split() for template in acts.tolist())
-        found[acts] = [words[-3:-2] == ["the"] and english.BE.issuperset(words[:-3]) for words in wordings]
+        acts = nouns[lexicon.are_kinds_of(heads, act) & ~lexicon.are_kinds_of(heads, cause)]
+        found[acts] = [lexicon.language.can_name_an_act(self.text(template)) for template in acts.tolist()]
         return found
 
     def parse(self, text: str) -> Shape:
@@ -98,10 +100,9 @@ class Inventory:
         ends = (" ".join(parts[start:]) for start in range(len(parts)))
         return next((self.numbers[end] for end in ends if end in self.numbers), -1)
 
-    def _entities(self, place: int) -> tuple[str, str]:
-        start, x_length, gap, y_length = place >> 20, place >> 16 & 15, place >> 4 & 4095, place & 15
-        text = self.lexicon.store.text
-        return text(start, start + x_length), text(start + gap, start + gap + y_length)
+    def _entities(self, packed: int) -> tuple[str, str]:
+        place, text = Place.unpack(packed), self.lexicon.store.text
+        return text(place.x_start, place.x_end), text(place.y_start, place.y_end)
 
     def shared_pairs(self, templates: Array, others: Array, is_swapped: Array) -> list[list[tuple[str, str]]]:
         """For each template, a few entity pairs that it and its other both join, as its own X and Y."""
@@ -131,7 +132,7 @@ class Inventory:
         hashes = []
         for entity in (x, y):
             words = [token.word for token in tokenise(entity, self.lexicon.language)]
-            words = words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words
+            words = words[1:] if len(words) > 1 and words[0] in self.lexicon.language.articles else words
             ids = index.word_ids(words)
             with np.errstate(over="ignore"):
                 hashes.append(hash_words(np.array([ids[word] for word in words])))
@@ -145,10 +146,10 @@ class Inventory:
 
     def _attested(self, table: str, rows: Array) -> list[Attested]:
         found = []
-        for count, place in zip(
+        for count, packed in zip(
             *(self.folder.array(f"{table}.{name}")[rows].tolist() for name in ("n", "place")), strict=True
         ):
-            (x, y), start, store = self.entities(place), place >> 20, self.lexicon.store
-            wording = store.text(start + (place >> 16 & 15), start + (place >> 4 & 4095))
-            found.append(Attested(x, wording, y, count, store.sentence(start)))
+            (x, y), place, store = self.entities(packed), Place.unpack(packed), self.lexicon.store
+            wording = store.text(place.x_end, place.y_start)
+            found.append(Attested(x=x, template=wording, y=y, count=count, example=store.sentence(place.x_start)))
         return found

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 import numba
 import numpy as np
 
+from ..arrays import Array
 from ..corpus.counting import map_in_order
 from ..corpus.store import Store
-from ..storage import Array
+from ..languages.grammar import Role, Word
 from ..text.tokens import Kind
-from .roles import Role, Word
+from .places import Place
 from .spans import find_spans, hash_words
+
+_EXAMPLE_TOKENS = 14  # the length of the ideal example sentence
 
 _find_spans = numba.njit(nogil=True, cache=True)(find_spans)
 _hash_words = numba.njit(nogil=True, cache=True)(hash_words)
@@ -37,14 +40,13 @@ def find_occurrences(store: Store, words: list[Word], threads: int) -> Iterator[
         x_start, x_end, start, end, y_start, y_end = spans.T
         sentence = boundaries.searchsorted(start)
         x_role, y_role = np.where(x_end > x_start, roles[x_start], Role.OTHER), roles[y_start]
+        sentence_length = boundaries[sentence] - boundaries[sentence - 1]
         offset = chunk[0] - 1
         return {
             "variant": hashes[:, 1].copy(),
             "start": start + offset,
             "length": (end - start).astype(np.uint8),
-            "sentence_length": np.minimum(np.abs(boundaries[sentence] - boundaries[sentence - 1] - 14), 255).astype(
-                np.uint8
-            ),
+            "length_misfit": np.minimum(np.abs(sentence_length - _EXAMPLE_TOKENS), 255).astype(np.uint8),
             "names": (x_role == Role.NAME).astype(np.uint8) + (y_role == Role.NAME),
             "sentence": boundaries[sentence] + offset,
             "is_joined": x_end == x_start,
@@ -53,15 +55,12 @@ def find_occurrences(store: Store, words: list[Word], threads: int) -> Iterator[
             "y": hashes[:, 2].copy(),
             "x_word": np.where((x_end > x_start) & (ids[x_end - 1] < len(words)), ids[x_end - 1], 0),
             "y_word": np.where(ids[y_end - 1] < len(words), ids[y_end - 1], 0),
-            "place": _pack_entities(x_start + offset, x_end - x_start, y_start - x_start, y_end - y_start),
+            "place": Place(
+                x_start=x_start + offset, x_length=x_end - x_start, gap=y_start - x_start, y_length=y_end - y_start
+            ).pack(),
         }
 
     return map_in_order(scan, store.chunks(), threads)
-
-
-def _pack_entities(start: Array, x_length: Array, gap: Array, y_length: Array) -> Array:
-    """One number that `Inventory.entities` takes apart again."""
-    return start << 20 | x_length << 16 | np.minimum(gap, 4095) << 4 | y_length
 
 
 @numba.njit(nogil=True, cache=True)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
+from ..arrays.vectors import unit
+from ..languages.grammar import Shape
 from ..lexicon.lexicon import Lexicon
 from ..model.layout import Layout
-from ..sparse import unit
-from ..storage import Array
-from .shape import Shape
 
 CONTENT_WORDS = 3  # compared one by one; the rest count only in the means
 
@@ -66,7 +66,7 @@ def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon
     )
 
 
-def search_vectors(profiles: Profiles, standing: Array | float) -> Array:
+def search_vectors(profiles: Profiles, prior: Array | float) -> Array:
     """One product of these finds candidates. The last column lets well-attested templates start ahead."""
     blocks = [0.8 * unit(profiles.words + profiles.meaning), 0.6 * profiles.model]
-    return np.column_stack([*blocks, np.broadcast_to(np.float32(standing), len(profiles.model))])
+    return np.column_stack([*blocks, np.broadcast_to(np.float32(prior), len(profiles.model))])

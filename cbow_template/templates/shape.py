@@ -1,60 +1,20 @@
 """A template's words, reduced to what tells it from other templates."""
 
-from enum import IntEnum
-from typing import NamedTuple
-
 from ..errors import CbowError
-from ..lexicon.inflection import Form
-from ..lexicon.lexicon import Lexicon
-from ..text import english
-from ..text.query import tokenise, unknown_words
-from ..text.tokens import Kind
-from .roles import Grammar, Role, Word
+from ..languages.grammar import Role, Shape, Word
+from ..languages.query import tokenise, unknown_words
+from .roles import Grammar
 
-_ASPECT_MARKS = ("了", "着", "过")
 _TRIMMED_BEFORE = (Role.OTHER, Role.COMMA, Role.CONJUNCTION, Role.RELATIVE)
 _TRIMMED_AFTER = (*_TRIMMED_BEFORE, Role.DETERMINER)
 _MEANINGFUL = {role for role in Role if role > Role.ADVERB} | {Role.NAME, Role.NUMBER}
 _VERBAL, _SKIPPED = {Role.VERB, Role.AUXILIARY}, {Role.ADVERB, Role.ASIDE, Role.NEGATION}
-_PREPOSITION, _AUXILIARY, _PARTICIPLE = Role.PREPOSITION, Role.AUXILIARY, Form.PARTICIPLE  # an enum is slow to read
-_PAST_FORMS = {Form.PAST, Form.PARTICIPLE}
-
-
-class Voice(IntEnum):
-    """The two that mirror each other multiply to -1."""
-
-    BY = -1  # was bought by
-    NONE = 0
-    ACTIVE = 1  # bought; is the buyer of
-
-
-class Shape(NamedTuple):
-    words: list[Word]
-    entries: list[int]  # of the content words. The last is the head.
-    lemmas: list[str]  # from the first content word on, without adverbs
-    preposition: int  # the row of the last word, if it is one
-    voice: Voice
-    is_negated: bool
-    is_present: bool
-    key: str  # the same for trivial variants: any tense, article or adverb
-    is_reversed: bool = False  # the query named its slots as "Y ... X"
-
-    def phrase(self, lexicon: Lexicon) -> int:
-        """The thesaurus's entry for several of the words together, or else the head."""
-        openings = (" ".join(self.lemmas[:length]) for length in (3, 2) if len(self.lemmas) >= length)
-        return next(filter(None, (lexicon.entry(opening, Kind.VERB) for opening in openings)), self.entries[-1])
-
-    @property
-    def mirror_key(self) -> str:
-        """The key of the same verb in the other voice, or nothing."""
-        if self.voice == Voice.NONE or self.key.endswith(" of"):
-            return ""
-        return f"{self.key} by" if self.voice == Voice.ACTIVE else self.key.removesuffix(" by")
+_PREPOSITION, _AUXILIARY = Role.PREPOSITION, Role.AUXILIARY  # an enum is slow to read
 
 
 def shape_of(words: list[Word], grammar: Grammar) -> Shape:
     """An index reads hundreds of thousands, so this makes one pass over the words."""
-    lexicon = grammar.lexicon
+    lexicon, language = grammar.lexicon, grammar.lexicon.language
     meaningful = [place for place, word in enumerate(words) if word.role in _MEANINGFUL] or _most_meaningful(words)
     lemmas: list[str] = []
     after: list[Word] = []  # the prepositions that follow the head
@@ -62,12 +22,12 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
     for place, word in enumerate(words):
         lemma, role = word.text, word.role
         if place in meaningful:
-            is_verb = word.verb and (role in _VERBAL or _expects_verb(before, word, words[place + 1 :]))
+            is_verb = word.verb and (role in _VERBAL or language.expects_verb(before, word, words[place + 1 :]))
             entries.append(word.verb if is_verb else word.entry)
-            is_passive = bool(is_verb and before in english.BE and _PARTICIPLE in word.forms) or before == "被"
+            is_passive = language.is_passive(before, word, bool(is_verb))
             lemma, after = lexicon.lemmas[entries[-1]], []
             parts.append(lemma)
-        elif role == _PREPOSITION and lemma not in _ASPECT_MARKS:
+        elif role == _PREPOSITION and lemma not in language.aspect_marks:
             parts.append(lemma)
             after.append(word)
         if role not in _SKIPPED:
@@ -80,39 +40,26 @@ def shape_of(words: list[Word], grammar: Grammar) -> Shape:
             opener = word
 
     head, entry = words[meaningful[-1]], entries[-1]
-    tail = [word.text for word in after[after[0].text in english.PARTICLES :]] if after else []
-    voice = Voice.NONE
-    if entry == head.verb and lexicon.language == "en":
-        if tail == ["by"] and _PARTICIPLE in head.forms:
-            voice = Voice.BY
-        elif not tail and not is_passive:
-            voice = Voice.ACTIVE
-    elif tail == ["of"] and _is_doer(lexicon.lemmas[entry], grammar):
-        voice = Voice.ACTIVE
+    tail = [word.text for word in after[after[0].text in language.particles :]] if after else []
+    voice = language.voice(head, entry, tail, is_passive, lexicon)
     # With a preposition, voice is left out: "founded in" is nearly always short for "was founded in".
     key = "not " * is_negated + "be " * (is_passive and not tail) + " ".join(parts)
-    opener = opener or head
-    is_present = opener.forms.isdisjoint(_PAST_FORMS) and opener.text not in ("be", "would", "could")
-    return Shape(words, entries, lemmas, after[-1].row if after else 0, voice, is_negated, is_present, key)
+    return Shape(
+        words=words,
+        entries=entries,
+        lemmas=lemmas,
+        preposition=after[-1].row if after else 0,
+        voice=voice,
+        is_negated=is_negated,
+        is_present=language.is_present(opener or head),
+        key=key,
+    )
 
 
 def _most_meaningful(words: list[Word]) -> list[int]:
     """For a template with no content word, as in "has" or "is in"."""
     known = (place for place, word in enumerate(words) if word.entry)
     return sorted(known, key=lambda place: (words[place].role == Role.ADVERB, bool(words[place].verb), place))[-1:]
-
-
-def _is_doer(noun: str, grammar: Grammar) -> bool:
-    stems = (noun[:-1], noun[:-2], noun[:-3], noun[:-2] + "e") if noun.endswith(("er", "or")) and len(noun) > 4 else ()
-    return any(grammar.lexicon.entry(stem, Kind.VERB) for stem in stems if len(stem) > 2)
-
-
-def _expects_verb(before: str, word: Word, rest: list[Word]) -> bool:
-    if before in english.BE or before in english.HAVE:
-        return bool(word.forms & {Form.PARTICIPLE, Form.ING})
-    if not before:
-        return not rest or rest[0].text != "of"
-    return before == "to" or before in english.MODALS or before in english.DO
 
 
 def parse_template(text: str, grammar: Grammar) -> Shape:

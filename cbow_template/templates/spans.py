@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..storage import Array
-from .roles import Role
+from ..arrays import Array
+from ..languages.grammar import Role
 
 MAX_WORDS = 6
 MAX_ENTITY_WORDS = 5

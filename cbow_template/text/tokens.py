@@ -55,7 +55,6 @@ def _joins_previous(character: str) -> bool:
     return is_hangul_tail or unicodedata.category(character).startswith("M")
 
 
-def is_mostly_chinese(text: str) -> bool:
-    sample = text[:: len(text) // 20_000 + 1]
-    # One character says about as much as three letters.
-    return not sample.isascii() and 4 * len(HAN.findall(sample)) > sum(map(str.isalpha, sample))
+def sample_of(text: str) -> str:
+    """Characters from all over a text, enough to tell its script."""
+    return text[:: len(text) // 20_000 + 1]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from torch.utils.tensorboard import SummaryWriter
 
-from ..config import Config
-from ..storage import Array
+from ..arrays import Array
+from ..config.schema import Config
 
 
 class Board:

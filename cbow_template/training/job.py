@@ -12,16 +12,17 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from ..config import Config, available_cores, setting, validate
+from ..arrays import Array
+from ..config.schema import Config, setting, validate
 from ..corpus.counting import counter
 from ..corpus.prepare import prepare
 from ..corpus.store import Store
 from ..errors import CbowError
 from ..model.examples import Sampler
 from ..model.layout import Layout
-from ..resources import require, size
-from ..run_folder import MANIFEST, RunFolder, locked, new_run_name, own_files, remove
-from ..storage import Array, cache_folder, link_folder
+from ..storage.capacity import available_cores, require, size
+from ..storage.folders import cache_folder, link_folder
+from ..storage.run_folder import MANIFEST, RunFolder, locked, new_run_name, own_files, remove
 from .board import Board
 from .loop import run_epochs
 from .ranks import Ranks

@@ -11,7 +11,7 @@ import torch
 from tqdm import tqdm
 
 from ..errors import CbowError
-from ..run_folder import RunFolder
+from ..storage.run_folder import RunFolder
 from .board import Board
 from .ranks import Ranks
 from .trainer import Trainer

@@ -10,7 +10,7 @@ import torch
 from torch import distributed
 
 from ..errors import CbowError
-from ..kernels.contract import Headroom, merge_weights
+from ..model.kernels.contract import Headroom, merge_weights
 from ..model.module import ExtendedCBOW, padded
 
 # One machine may still be preparing its corpus when the others are ready, but a round takes seconds.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from ..corpus.store import Store
-from ..storage import Array
 
 _HELDOUT_SHARE, _HELDOUT_PASSAGES = 0.01, 400
 _MIN_BATCHES_PER_EPOCH = 50

@@ -8,15 +8,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..config import Config, available_cores
+from ..arrays import Array
+from ..config.schema import Config
 from ..corpus.store import Store
 from ..errors import CbowError
-from ..kernels.contract import Headroom, Step
-from ..kernels.cpu import CpuStep
-from ..model.examples import Examples, Sampler, target_chances
+from ..model.examples import Examples, Sampler, target_probabilities
 from ..model.huffman import Trees, build_trees
+from ..model.kernels.contract import Headroom, Step
+from ..model.kernels.cpu import CpuStep
 from ..model.module import ExtendedCBOW, flatten_ranges
-from ..storage import Array
+from ..storage.capacity import available_cores
 from .schedule import Batch, Schedule
 
 _BATCH_TOKENS = {"cpu": 1 << 17, "cuda": 1 << 22}
@@ -86,7 +87,7 @@ class Trainer:
 
     def _cuda_step(self) -> Step:
         try:
-            from ..kernels.cuda import CudaStep
+            from ..model.kernels.cuda import CudaStep
         except ImportError as error:
             raise CbowError("CUDA training needs Triton: pip install triton, or use trainer.device=cpu.") from error
         return CudaStep(self.model, self.headroom, self.concurrency)
@@ -124,8 +125,8 @@ def no_examples(config: Config) -> CbowError:
 
 def _trees(store: Store, config: Config, pairs: tuple[Array, Array] | None) -> Trees:
     if pairs is None:
-        chances = target_chances(store, config.model)
-        weights = chances * store.word_count[: len(chances)]
+        probabilities = target_probabilities(store, config.model)
+        weights = probabilities * store.word_count[: len(probabilities)]
     else:
         weights = pairs[1]
     if np.count_nonzero(weights) < 2:

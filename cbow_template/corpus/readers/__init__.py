@@ -1,0 +1,1 @@
+"""The text of the user's files, as a person would see it."""

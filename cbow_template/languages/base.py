@@ -1,0 +1,162 @@
+"""What the rest of the package may ask of a language. The defaults suit one with no inflection."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence, Set
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..text.edits import Edit, cased_like
+from ..text.tokens import Kind, Token, normalise
+from .grammar import Form, Lemmas, Reading, Role, Shape, Voice, Word
+
+if TYPE_CHECKING:  # queries do without Arrow
+    import pyarrow as pa
+
+    from .blocks import Block
+    from .dictionary import Dictionary
+    from .thesaurus import Thesaurus
+
+Lemma = tuple[str, Kind]
+
+
+class Language(ABC):
+    code: str
+    name: str
+    space: str  # between two words
+    closed_classes: Mapping[Role, Set[str]]
+    function_words: Set[str] = frozenset()  # those that their spelling alone tells
+    has_fixed_word_classes = True  # so that a substitute must have the word's part of speech
+    has_meaningful_characters = False  # so that an unseen word's meaning follows from them
+    block_characters = 16_000_000  # tokenised at once
+
+    @property
+    def weights(self) -> Path:
+        """The folder of its fitted weights."""
+        return Path(__file__).parent / self.code / "weights"
+
+    # Tokens
+
+    @abstractmethod
+    def likeness(self, text: str) -> float:
+        """From 0 to 1: how much of the text is in this language's script."""
+
+    @abstractmethod
+    def tokenise(self, text: str) -> list[Token]: ...
+
+    @abstractmethod
+    def encode_block(self, text: bytes) -> "Block":
+        """The tokens of `tokenise`, for many lines at once, with their sentence ends."""
+
+    @abstractmethod
+    def describe_forms(self, forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
+        """The surface, the word and the kind of each form of a block."""
+
+    def fold(self, text: str) -> str:
+        """As the vocabulary spells it."""
+        return normalise(text).lower()
+
+    def join(self, words: Iterable[str]) -> str:
+        return self.space.join(words)
+
+    def is_word(self, lemma: str) -> bool:
+        """Whether it could be offered as a substitute."""
+        return lemma[:1].isalpha()
+
+    # Resources
+
+    @abstractmethod
+    def thesaurus(self) -> "Thesaurus": ...
+
+    @abstractmethod
+    def dictionary(self) -> "Dictionary":
+        """Translations into any other language."""
+
+    def word_lists(self) -> "pa.ListArray | None":
+        """Loose synonyms with no senses: each list starts with the word that the rest go with."""
+        return None
+
+    has_word_lists = False
+    class_nouns: Sequence[str] = ()  # the thesaurus's nouns for an act and for a cause, such as a person
+
+    # Inflection
+
+    def spellings(self, lemma: str, kind: Kind, form: Form) -> list[str]:
+        """The usual one comes first."""
+        return [lemma]
+
+    def inflect(self, lemma: str, kind: Kind, form: Form) -> str:
+        return lemma
+
+    def vocabulary_readings(
+        self, ids: dict[str, int], uses: dict[Lemma, float]
+    ) -> list[tuple[int, Lemma, Form, float]]:
+        """For words that are forms of a lemma: the word's id, that lemma, the form and a weight."""
+        return []
+
+    def possible_lemmas(self, word: str, lexicon: Lemmas) -> Set[str]:
+        """What a word that the corpus lacks might be a form of."""
+        return frozenset()
+
+    def guess_readings(self, word: str) -> list[Reading]:
+        """For a word that nothing knows."""
+        return []
+
+    def form_in_context(self, form: Form, forms: Set[Form], before: list[str], after: list[str]) -> Form:
+        """Where the word's `forms` are spelled alike and the statistics chose `form`."""
+        return form
+
+    def replace(self, sentence: str, start: int, end: int, text: str) -> Edit:
+        """New words, written as the sentence around them is."""
+        return Edit(start, end, cased_like(text, sentence[start:end]))
+
+    def agreeing_edits(self, sentence: str, before: Token, text: str) -> list[Edit]:
+        """What must change in the token before a new word."""
+        return []
+
+    # Templates
+
+    aspect_marks: Set[str] = frozenset()  # stand where prepositions do, but do not tell templates apart
+    particles: Set[str] = frozenset()  # belong to the verb before them
+
+    def expects_verb(self, before: str, word: Word, rest: list[Word]) -> bool:
+        """For a word of a template that may or may not be a verb."""
+        return not before
+
+    @abstractmethod
+    def is_passive(self, before: str, word: Word, is_verb: bool) -> bool: ...
+
+    def voice(self, head: Word, entry: int, tail: list[str], is_passive: bool, lexicon: Lemmas) -> Voice:
+        """`entry` is the head's reading, and `tail` holds the prepositions after it."""
+        return Voice.NONE
+
+    def mirror_key(self, shape: Shape) -> str:
+        """The key of the same verb in the other voice, or nothing."""
+        return ""
+
+    def is_present(self, opener: Word) -> bool:
+        return True
+
+    def is_whole(self, shape: Shape) -> bool:
+        """Whether the words can stand between two slots as they are."""
+        return True
+
+    @abstractmethod
+    def is_finite(self, shape: Shape) -> bool:
+        """Whether "X ... Y" is a sentence."""
+
+    def wording_merit(self, shape: Shape) -> float:
+        """From 0 to 1: how well this wording can stand for the other tenses of its template."""
+        return 1.0
+
+    def can_name_an_act(self, text: str) -> bool:
+        """Whether a template of one noun is worded so that X is that noun's act."""
+        return False
+
+    articles: Set[str] = frozenset()
+
+    # Pretrained models
+
+    plain_text: str  # which a model of this language cuts into few pieces
+    list_separator: str  # between two words that say the same
+    sentence_encoder: str  # recommended
+    masked_model: str

@@ -1,0 +1,35 @@
+"""Queries, tokenised as the corpus was."""
+
+from collections.abc import Iterable
+
+from ..errors import CbowError
+from ..text.tokens import Token
+from . import Language, detect
+
+MAX_QUERY_CHARACTERS = 10_000
+
+
+def check_query(text: str) -> None:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise CbowError(f"The query is longer than the limit of {MAX_QUERY_CHARACTERS:,} characters.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise CbowError("The query is not valid UTF-8.") from None
+
+
+def unknown_words(words: Iterable[str]) -> CbowError:
+    names = ", ".join(dict.fromkeys(words))
+    return CbowError(f"Unknown words (too rare in this run's corpus, or not in it): {names}")
+
+
+def tokenise(text: str, language: Language) -> list[Token]:
+    check_query(text)
+    # Any language borrows spaced words, but no other tokeniser can cut an unspaced one.
+    if not text.isascii() and (found := detect(text)) is not language and not found.space:
+        raise CbowError(
+            f"{text[:40]!r} is {found.name}, but this run was trained with corpus.language={language.code}."
+        )
+    if not (tokens := language.tokenise(text)):
+        raise CbowError("The query is empty.")
+    return tokens

@@ -1,0 +1,106 @@
+"""Chinese words and tags, from raw text or from People's Daily's `word/tag` lines."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Any
+
+from ...errors import missing_extra
+from ...text.tokens import HAN, Kind, Token, normalise_with_offsets
+
+try:
+    import opencc
+    import rjieba
+except ImportError as error:
+    raise missing_extra("Chinese support", "zh") from error
+
+SENTENCE_ENDS = ("。", "！", "？", "!", "?")
+CLOSERS = ("」", "』", "）", "》")
+
+_LINES_AT_ONCE = 30
+_HALF_WIDTH = {c: c - 0xFEE0 for c in range(0xFF10, 0xFF5B) if chr(c).isalnum()}
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
+_TAGGED_WORD = re.compile(r"\[?(.+)/([A-Za-z]{1,4})(?:\][a-z]{1,2})?")
+_LINE_ID = re.compile(r"\d{8}(-\d+){3}")
+# jieba's tags and People's Daily's differ in their second letters, which matter only for these.
+_KIND_OF_TAG = {"vn": Kind.WORD, "an": Kind.WORD, "eng": Kind.NAME} | dict.fromkeys(
+    ("nr", "nrt", "nrfg", "ns", "nt", "nz", "nx"), Kind.NAME
+)
+_KIND_OF_INITIAL = {
+    **dict.fromkeys("upcyeorqfhk", Kind.FUNCTION),
+    **dict.fromkeys("abz", Kind.ADJECTIVE),
+    "m": Kind.NUMBER,
+    "v": Kind.VERB,
+    "d": Kind.ADVERB,
+}
+
+
+@cache
+def _converter(direction: str) -> Any:
+    return opencc.OpenCC(direction)
+
+
+def simplified(text: str) -> str:
+    """One character for each of `text`, so that offsets hold."""
+    convert = _converter("t2s").convert
+    text = _FULL_WIDTH.sub(lambda match: match[0].translate(_HALF_WIDTH), text)
+    converted: str = convert(text)
+    return converted if len(converted) == len(text) else "".join(convert(c)[0] for c in text)
+
+
+def traditional(text: str) -> str:
+    return str(_converter("s2t").convert(text))
+
+
+@lru_cache(16)
+def is_traditional(text: str) -> bool:
+    characters = "".join(HAN.findall(text))
+
+    def changes(convert: Callable[[str], str]) -> int:
+        return sum(map(str.__ne__, characters, convert(characters)))
+
+    return changes(simplified) > 0 and changes(simplified) > changes(traditional)
+
+
+def kind_of(surface: str, tag: str) -> Kind:
+    if surface[0].isdigit():
+        return Kind.NUMBER
+    if not surface[0].isalpha():
+        return Kind.MARK
+    tag = tag.lower()
+    return _KIND_OF_TAG.get(tag) or _KIND_OF_INITIAL.get(tag[0], Kind.WORD)
+
+
+def tag_lines(lines: Iterable[str]) -> Iterator[list[tuple[str, str]]]:
+    """The words and tags of normalised lines, in parts. Spaces are words of their own, and a newline ends each line."""
+    raw: list[str] = []
+    for line in map(simplified, lines):
+        tagged = _read_tags(line)
+        if tagged is None:
+            raw.append(line)
+        # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
+        if raw and (tagged or len(raw) == _LINES_AT_ONCE):
+            yield rjieba.tag("\n".join([*raw, ""]))
+            raw = []
+        if tagged:
+            yield [*tagged, ("\n", "")]
+    yield rjieba.tag("\n".join([*raw, ""]))
+
+
+def _read_tags(line: str) -> list[tuple[str, str]] | None:
+    """Those of a line that is tagged already."""
+    if "/" not in line:
+        return None
+    matches = list(map(_TAGGED_WORD.fullmatch, line.split()))
+    return [(m[1], m[2]) for m in matches if m and not _LINE_ID.fullmatch(m[1])] if all(matches) else None
+
+
+def tokenise(text: str) -> list[Token]:
+    clean, offsets = normalise_with_offsets(text)
+    tokens, start = [], 0
+    for surface, tag in rjieba.tag(simplified(clean)):
+        end = start + len(surface)
+        if not surface.isspace():
+            tokens.append(Token(surface.lower(), kind_of(surface, tag), offsets[start], offsets[end]))
+        start = end
+    return tokens

@@ -1,0 +1,1 @@
+"""A whole run, from text to indexes."""

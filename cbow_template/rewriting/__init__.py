@@ -1,0 +1,1 @@
+"""Whole queries and sentences, said in other words."""

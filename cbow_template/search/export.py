@@ -1,0 +1,101 @@
+"""Files for other tools: word2vec vectors, Solr synonyms and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import CbowError
+from ..languages import Language
+from ..storage.folders import replacing
+from ..templates.finder import Finder, Template
+from ..templates.inventory import Inventory
+
+THRESHOLD = 0.95
+_ANSWERS_PER_TEMPLATE = 5
+_MIN_COUNT = 5  # rarer templates are mostly fragments, and nobody searches for them
+
+
+@contextmanager
+def _output(path: Path) -> Iterator[IO[bytes]]:
+    path = path.expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise CbowError(f"Cannot write {path}: it must be a file in a folder that exists.")
+    is_stream = path.exists() and not path.is_file()
+    with nullcontext(path) if is_stream else replacing(path.resolve()) as target, target.open("wb") as stream:
+        yield stream
+
+
+def write_vectors(path: Path, words: list[str], vectors: Array) -> int:
+    """As text, or in the binary format if the name ends in .bin."""
+    pattern, is_binary = " ".join(["%.7g"] * vectors.shape[1]), path.suffix.lower() == ".bin"
+    with _output(path) as stream:
+        stream.write(f"{len(words)} {vectors.shape[1]}\n".encode())
+        for word, vector in zip(words, vectors, strict=True):
+            values = vector.astype("<f4").tobytes() if is_binary else (pattern % tuple(vector.tolist())).encode()
+            stream.write(word.encode() + b" " + values + b"\n")
+    return len(words)
+
+
+def write_paraphrases(path: Path, format: str, finder: Finder, threshold: float | None) -> int:
+    if format not in ("solr", "jsonl"):
+        raise CbowError(f"The format {format} is not one of: word2vec, solr, jsonl.")
+    if threshold is not None and not -1 <= threshold <= 1:
+        raise CbowError(f"The threshold {threshold} must be a score, between -1 and 1.")
+    with _output(path) as stream:
+        found = _confident(finder, THRESHOLD if threshold is None else threshold)
+        if format == "solr":
+            lines = list(filter(None, _mutual_rules(found, finder.inventory)))
+        else:
+            rows = (
+                {
+                    "template": finder.inventory.text(template),
+                    "count": int(finder.inventory.count[template]),
+                    "results": answers,
+                }
+                for template, answers in found.items()
+            )
+            lines = [json.dumps(row, ensure_ascii=False, default=vars) for row in rows]
+        stream.write("".join(f"{line}\n" for line in lines).encode())
+    return len(lines)
+
+
+def _confident(finder: Finder, threshold: float) -> dict[int, list[Template]]:
+    inventory = finder.inventory
+    is_common = inventory.count >= min(_MIN_COUNT, np.median(inventory.count) + 1)
+    chosen = np.flatnonzero(inventory.is_finite & is_common).tolist()
+    shapes = [inventory.parse(inventory.text(template)) for template in chosen]
+    kept = (
+        [answer for answer in answers if answer.score >= threshold]
+        for answers in finder.nearest(shapes, _ANSWERS_PER_TEMPLATE)
+    )
+    return {template: answers for template, answers in zip(chosen, kept, strict=True) if answers}
+
+
+def _mutual_rules(found: dict[int, list[Template]], inventory: Inventory) -> Iterator[str]:
+    """A search engine applies a rule blindly, so each side must be a confident answer for the other."""
+    number = {inventory.text(template, is_present): template for template in found for is_present in (False, True)}
+    straight = {
+        template: {number.get(a.text): a.text for a in answers if not a.swapped} for template, answers in found.items()
+    }
+    for template, others in straight.items():
+        mutual = [text for other, text in others.items() if other is not None and template in straight[other]]
+        yield solr_rule(inventory.text(template), mutual, inventory.lexicon.language)
+
+
+def solr_rule(text: str, synonyms: list[str], language: Language) -> str:
+    """`a => a, b` keeps the original. An analyser would reduce a term of stop words to nothing, and then fail."""
+
+    def says_something(term: str) -> bool:
+        return not all(word in language.function_words for word in re.findall(r"\w+", term))
+
+    kept = list(filter(says_something, synonyms))
+    if not kept or not says_something(text):
+        return ""
+    terms = [re.sub(r"\\|,|=>|^#", r"\\\g<0>", term) for term in (text, *kept)]
+    return f"{terms[0]} => {', '.join(terms)}"

@@ -1,0 +1,1 @@
+"""Everything that touches a run's files or the machine's cache."""

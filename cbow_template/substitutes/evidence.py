@@ -1,0 +1,66 @@
+"""Everything that a run knows about words, opened for queries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..arrays.keys import look_up
+from ..arrays.vectors import unit
+from ..corpus.wildcards import SearchIndex
+from ..languages import Language
+from ..languages.grammar import FORMS_OF
+from ..lexicon.lexicon import Lexicon
+from ..storage.folders import Folder
+from ..storage.ragged import Ragged
+from ..text.tokens import Kind
+from .dependencies import Dependencies
+
+
+def pool_of(kind: Kind, language: Language) -> Kind:
+    """Which entries can stand for one of this kind. In some languages, any can."""
+    return kind if language.has_fixed_word_classes and kind in FORMS_OF else Kind.WORD
+
+
+class Side(NamedTuple):
+    """For each word, what stands next to it on one side."""
+
+    vectors: Array  # the mean of those words
+    tags: Array  # how much likelier than usual each of TAGS is there, as a log
+
+
+class Statistics:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self.edge_words = folder.array("edge_words")  # [entries, forms, first and last]
+        self.spaces, self.characters = folder.array("spaces"), folder.array("characters")
+        self.is_word = folder.array("is_word")  # fit to be a substitute: no name, number or mark
+        self.following, self.preceding = (
+            Side(folder.array(f"{name}.vectors"), folder.array(f"{name}.tags")) for name in ("following", "preceding")
+        )
+        self.pools = Ragged(folder, "pools", "entry", "vectors")
+        self.translations = Ragged(folder, "translations", "key", "weight")
+        self.pieces = Ragged(folder, "pieces", "key", "weight")
+        self.translated = Ragged(folder, "translated", "entry", "weight")
+
+    @cached_property
+    def spelling(self) -> tuple[Array, Array]:
+        """Where characters have meanings: each entry's first four characters, and the mean vector of all of them."""
+        return self._folder.array("codes"), self._folder.array("spelling_vectors")
+
+    @cached_property
+    def _characters(self) -> tuple[Array, Array]:
+        return self._folder.array("character.code"), self._folder.array("character.vectors")
+
+    def spelled(self, word: str) -> Array:
+        return unit(look_up(*self._characters, np.array(list(map(ord, word)), np.uint32)).sum(0))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    lexicon: Lexicon
+    index: SearchIndex
+    statistics: Statistics
+    dependencies: Dependencies | None  # None until `cbow-template parse` has run
