@@ -1,6 +1,6 @@
 """A trained run, opened for queries. Each part is loaded when a query first needs it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,8 @@ from .lexicon.lexicon import Lexicon
 from .model.layout import Layout
 from .rewriting.paraphraser import Paraphraser, Rewrite
 from .search import export
-from .storage.folders import Folder, read_json
+from .storage.cache import cached
+from .storage.folders import Folder, FolderWriter, read_json
 from .storage.run_folder import RunFolder
 from .substitutes.dependencies import Dependencies
 from .substitutes.evidence import Evidence, Statistics
@@ -170,6 +171,10 @@ class Run:
     @cached_property
     def _layout(self) -> Layout:
         return Layout.of(self.store, self.config.model)
+
+    def derived(self, name: str, version: int, write: Callable[[FolderWriter], None]) -> Folder:
+        """An index that only some commands need. It is built at its first use, and kept in the machine's cache."""
+        return cached(name, (version, self._folder.identity), write)
 
     def _indexed(self, name: str) -> Folder:
         if not self._folder.progress.is_indexed:

@@ -16,8 +16,9 @@ from ..config.schema import CorpusConfig
 from ..errors import CbowError
 from ..languages import Language
 from ..languages.blocks import Block
+from ..storage.cache import cache_folder
 from ..storage.capacity import require
-from ..storage.folders import FolderWriter, cache_folder, new_folder, remove_partials
+from ..storage.folders import FolderWriter, new_folder, remove_partials
 from .counting import MEGABYTES_PER_THREAD, Counter, counter, map_in_order
 from .readers import sources
 from .store import Store

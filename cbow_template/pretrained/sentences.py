@@ -1,15 +1,12 @@
 """A sentence encoder's vectors for templates."""
 
-import hashlib
-from contextlib import suppress
-
 import numpy as np
 from tqdm import tqdm
 
 from ..arrays import Array
-from ..errors import CbowError
 from ..languages import Language
-from ..storage.folders import Folder, cache_folder, new_folder
+from ..storage.cache import cached
+from ..storage.folders import FolderWriter
 from .loading import check_language, find_model, loading, placement
 
 _TEXTS_AT_ONCE = 4096
@@ -33,11 +30,11 @@ class SentenceEncoder:
 
     def encode_inventory(self, texts: list[str]) -> Array:
         """Computed once for each model and inventory, and kept in the cache: a query writes nothing into its run."""
-        path = cache_folder() / f"vectors-{hashlib.sha256(repr((self._found, texts)).encode()).hexdigest()[:24]}"
-        with suppress(CbowError):
-            return Folder(path).array("vectors")
-        with new_folder(path) as out, tqdm(desc="Encoding templates, once", total=len(texts), unit="") as bar:
-            for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                out.append("vectors", vectors := self.encode(texts[start : start + _TEXTS_AT_ONCE]))
-                bar.update(len(vectors))
-        return Folder(path).array("vectors")
+
+        def write(out: FolderWriter) -> None:
+            with tqdm(desc="Encoding templates, once", total=len(texts), unit="") as bar:
+                for start in range(0, len(texts), _TEXTS_AT_ONCE):
+                    out.append("vectors", vectors := self.encode(texts[start : start + _TEXTS_AT_ONCE]))
+                    bar.update(len(vectors))
+
+        return cached("vectors", (self._found, texts), write).array("vectors")

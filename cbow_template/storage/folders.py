@@ -186,11 +186,3 @@ def remove_partials(parent: Path) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
-
-
-def cache_folder() -> Path:
-    """Private to the user, since it holds their text."""
-    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = Path(os.environ.get("CBOW_TEMPLATE_CACHE") or base / "cbow-template")
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return path

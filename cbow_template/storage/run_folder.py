@@ -62,6 +62,11 @@ class RunFolder:
         content = {"config": asdict(self.config), "fingerprint": self.fingerprint, "progress": asdict(self.progress)}
         write_json(self.path / MANIFEST, {"format_version": FORMAT_VERSION, **content})
 
+    @property
+    def identity(self) -> str:
+        """Differs between any two sets of weights, and stays the same when a run is moved."""
+        return repr((self.fingerprint, self.progress.position, self.progress.train_seconds, self.config.index))
+
     def checkpoint(self) -> Folder:
         if not self.progress.position:
             raise CbowError(f"{self.path} has no checkpoint yet. Continue it with trainer.resume=true.")

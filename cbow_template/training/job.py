@@ -20,8 +20,9 @@ from ..corpus.store import Store
 from ..errors import CbowError
 from ..model.examples import Sampler
 from ..model.layout import Layout
+from ..storage.cache import cache_folder
 from ..storage.capacity import available_cores, require, size
-from ..storage.folders import cache_folder, link_folder
+from ..storage.folders import link_folder
 from ..storage.run_folder import MANIFEST, RunFolder, locked, new_run_name, own_files, remove
 from .board import Board
 from .loop import run_epochs

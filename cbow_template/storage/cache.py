@@ -1,0 +1,35 @@
+"""The machine's cache: what is slow to make, and can be made again."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import CbowError
+from .folders import Folder, FolderWriter, new_folder, remove_partials
+
+
+def cache_folder() -> Path:
+    """Private to the user, since it holds their text."""
+    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    path = Path(os.environ.get("CBOW_TEMPLATE_CACHE") or base / "cbow-template")
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
+
+
+def cached(name: str, key: object, write: Callable[[FolderWriter], None]) -> Folder:
+    """A folder that is written once for each key. The key's `repr` must hold all that decides the content."""
+    home = cache_folder() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
+    with suppress(CbowError):
+        return Folder(home / "files")
+    from filelock import FileLock
+
+    home.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(home / ".lock"):
+        with suppress(CbowError):  # another process may have written it meanwhile
+            return Folder(home / "files")
+        remove_partials(home)
+        with new_folder(home / "files") as out:
+            write(out)
+    return Folder(home / "files")
