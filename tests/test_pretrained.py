@@ -96,7 +96,7 @@ def test_the_wrong_model_is_a_clear_error(run, chinese_run, models, tmp_path):
         run.substitute("a large sum", "large", encoder=models["sentences"])
     with pytest.raises(CbowError, match="neither"):
         run.nearest("bought", encoder=models["classifier"])
-    with pytest.raises(CbowError, match="Cannot load the encoder"):
+    with pytest.raises(CbowError, match="Cannot load the model"):
         run.nearest("bought", encoder=str(Path(tmp_path)))
     with pytest.raises(CbowError, match="corpus.language=zh"):
         chinese_run.substitute("培养人才", "培养", encoder=models["masked"])

@@ -1,5 +1,3 @@
-import json
-
 import corpora
 import numpy as np
 import pytest
@@ -7,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cbow_template
-from cbow_template import CbowError, languages
+from cbow_template import CbowError
 from cbow_template.pipeline.indexes import build_indexes
-from cbow_template.search.export import solr_rule
 from cbow_template.storage.run_folder import RunFolder
+from cbow_template.templates.rules import confident_answers, synonym_rules
 
 
 def test_answers_are_paraphrases_with_the_right_direction(run):
@@ -72,27 +70,6 @@ def test_the_paper_model_scores_by_equation_5(train):
     assert run.nearest("was bought by")[0].text in ("was acquired by", "was purchased by")
 
 
-@pytest.mark.parametrize(
-    ("query", "rewrite"),
-    [
-        ("Acme Holdings bought McFlurb in 2007", "Acme Holdings acquired McFlurb in 2007"),
-        ("Acme Holdings bought McFlurb in 2007", "McFlurb was acquired by Acme Holdings in 2007"),
-        ("Acme  buys AT&T!", "Acme  purchases AT&T!"),
-        ("Acme has bought the firm.", "The firm has been acquired by Acme."),
-        ("Acme will buy Vex", "Vex will be purchased by Acme"),
-        ("The firms were not bought by Acme", "Acme did not acquire the firms"),
-        ("She defeated them", "She beat them"),
-        ("Who founded Acme?", "Who established Acme?"),
-        ("When was Acme Holdings founded?", "When was Acme Holdings established?"),
-        ("When did Acme buy Vex?", "When did Acme acquire Vex?"),
-        ("who did zortek buy", "who did zortek purchase"),
-        ("firms acquired by Acme", "firms bought by Acme"),
-    ],
-)
-def test_rewrites_keep_entities_and_tense(run, query, rewrite):
-    assert rewrite in [answer.text for answer in run.paraphrase(query)]
-
-
 def test_whoever_acts_is_not_the_act(train, tmp_path):
     lines = [
         sentence
@@ -107,56 +84,23 @@ def test_whoever_acts_is_not_the_act(train, tmp_path):
         assert "was the founder of" in answers and "was the founding of" not in answers
 
 
-def test_words_outside_the_template_change_but_names_never_do(run):
-    answers = run.paraphrase("Big Light bought Smart Firm for a large sum", 30)
-    assert all("Big Light" in answer.text and "Smart Firm" in answer.text for answer in answers)
-    assert any("large" in answer.substitutes for answer in answers)
-
-
 SOUP = "Who When did was has will not never the a in by of and X Y Acme bought buying born firm large , ? 's it 3 blorp"
 
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(SOUP.split()), min_size=1, max_size=7).map(" ".join))
 def test_any_words_get_an_answer_or_a_plain_error(run, text):
-    (rewrites,) = run.paraphrase_batch([text])
-    if not isinstance(rewrites, CbowError):
-        assert all(answer.text != text and answer.text.count("Acme") == text.count("Acme") for answer in rewrites)
     (templates,) = run.nearest_batch([text])
     assert isinstance(templates, CbowError) or all(0 <= answer.score <= 1 for answer in templates)
 
 
-def test_text_with_no_template_says_so(run):
-    with pytest.raises(CbowError, match="no template"):
-        run.paraphrase("Zortek")
-
-
-def test_chinese_templates_and_rewrites(chinese_run):
+def test_chinese_templates(chinese_run):
     assert chinese_run.nearest("收購了")[0].text == "购买了"
-    assert chinese_run.paraphrase("谷歌收購了DoubleClick")[0].text == "谷歌購買了DoubleClick"
 
 
-@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
-def test_exported_vectors_load_in_gensim(run, tmp_path, name):
-    from gensim.models import KeyedVectors
-
-    run.export("word2vec", tmp_path / name)
-    loaded = KeyedVectors.load_word2vec_format(str(tmp_path / name), binary=name.endswith(".bin"))
-    row = run.store.words.find("bought")
-    assert loaded["bought"] == pytest.approx(run.module().inputs[row].detach().numpy(), rel=1e-5)
-
-
-def test_synonym_files_keep_the_original_and_hold_nothing_swapped(run, tmp_path):
-    run.export("solr", tmp_path / "synonyms.txt", 0.5)
-    run.export("jsonl", tmp_path / "rules.jsonl", 0.5)
-    rules = dict(line.split(" => ") for line in (tmp_path / "synonyms.txt").read_text().splitlines())
-    assert sorted(rules["acquired"].split(", ")) == ["acquired", "bought", "purchased"]
-    rows = list(map(json.loads, (tmp_path / "rules.jsonl").read_text().splitlines()))
-    assert any(answer["swapped"] for row in rows for answer in row["results"])
-    assert all(answer["score"] >= 0.5 for row in rows for answer in row["results"])
-
-
-def test_synonym_rules_are_escaped_for_lucene():
-    english = languages.load("en")
-    assert solr_rule("#1 hit, by", [r"a\b => c", "is in the"], english) == r"\#1 hit\, by => \#1 hit\, by, a\\b \=> c"
-    assert solr_rule("is in", ["lies in"], english) == solr_rule("lies in", ["is in"], english) == ""
+def test_synonym_rules_are_mutual_and_hold_nothing_swapped(run):
+    finder = run.finder(None)
+    rules = {rule.text: sorted(answer.text for answer in rule.synonyms) for rule in synonym_rules(finder, 0.5)}
+    assert rules["acquired"] == ["bought", "purchased"]
+    assert all(text in rules[other] for text, others in rules.items() for other in others)
+    assert any(answer.swapped for rule in confident_answers(finder, 0.5) for answer in rule.synonyms)

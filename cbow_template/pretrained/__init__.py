@@ -7,6 +7,7 @@ from ..errors import CbowError
 from ..languages import Language
 
 if TYPE_CHECKING:
+    from .entailment import Verifier
     from .masked import MaskedLanguageModel
     from .sentences import SentenceEncoder
 
@@ -15,9 +16,12 @@ def by_kind(name: str | None) -> tuple[str | None, str | None]:
     """The name as a sentence encoder and as a masked language model. It is at most one of them."""
     if name is None:
         return None, None
-    from .loading import find_model
+    from .loading import ModelKind, find_model
 
-    return (name, None) if find_model(name).is_sentence_encoder else (None, name)
+    kind = find_model(name).kind
+    if kind not in (ModelKind.SENTENCE_ENCODER, ModelKind.MASKED):
+        raise CbowError(f"{name} is {kind.value}, which is neither a sentence encoder nor a masked language model.")
+    return (name, None) if kind == ModelKind.SENTENCE_ENCODER else (None, name)
 
 
 @cache
@@ -42,3 +46,15 @@ def masked_model(name: str | None, language: Language) -> "MaskedLanguageModel |
     from .masked import MaskedLanguageModel
 
     return MaskedLanguageModel(name, language)
+
+
+@cache
+def verifier(name: str | None, language: Language) -> "Verifier | None":
+    if name is None:
+        return None
+    from .entailment import Verifier
+    from .loading import ModelKind, find_model
+
+    if (kind := find_model(name).kind) != ModelKind.CLASSIFIER:
+        raise CbowError(f"{name} is {kind.value}. A verifier must be an entailment model, trained on MNLI or XNLI.")
+    return Verifier(name, language)

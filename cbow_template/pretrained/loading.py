@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,10 +21,19 @@ except ImportError as error:
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
+_LEAST_SHARE = 0.05  # of a vocabulary, in the run's script: Chinese has 0.03 of DeBERTa's and 0.07 of XLM-R's
+
+
+class ModelKind(Enum):
+    SENTENCE_ENCODER = "a sentence encoder"
+    MASKED = "a masked language model"
+    CLASSIFIER = "a classifier"
+    OTHER = "another kind of model"
+
 
 class Found(NamedTuple):
     name: str
-    is_sentence_encoder: bool
+    kind: ModelKind
     stamp: str  # changes when the model does
 
 
@@ -35,7 +45,7 @@ def loading(name: str) -> Iterator[None]:
         raise
     except Exception as error:  # the libraries pass on whatever their HTTP and file layers raise
         reason = str(error).strip().partition("\n")[0][:300]
-        raise CbowError(f"Cannot load the encoder {name}. Give a Hugging Face name or a folder. {reason}") from error
+        raise CbowError(f"Cannot load the model {name}. Give a Hugging Face name or a folder. {reason}") from error
 
 
 @cache
@@ -51,20 +61,25 @@ def find_model(name: str) -> Found:
         stamp = repr(
             [cached_file(name, "config.json"), *((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files)]
         )
+    architectures = config.architectures or []
+    # A cross-encoder may be saved with the files of a sentence encoder.
+    if any(kind.endswith("ForSequenceClassification") for kind in architectures):
+        return Found(name, ModelKind.CLASSIFIER, stamp)
     with suppress(OSError):
         if cached_file(name, "modules.json"):
-            return Found(name, True, stamp)
-    architectures = config.architectures or []
-    if not any(kind.endswith(("ForMaskedLM", "ForPreTraining")) for kind in architectures):
-        found = ", ".join(architectures) or config.model_type
-        raise CbowError(f"{name} is a {found}, which is neither a sentence encoder nor a masked language model.")
-    return Found(name, False, stamp)
+            return Found(name, ModelKind.SENTENCE_ENCODER, stamp)
+    is_masked = any(kind.endswith(("ForMaskedLM", "ForPreTraining")) for kind in architectures)
+    return Found(name, ModelKind.MASKED if is_masked else ModelKind.OTHER, stamp)
 
 
 def check_language(tokenizer: Any, name: str, language: Language) -> None:
     text = language.plain_text
     pieces = tokenizer.encode(text, add_special_tokens=False)
-    if tokenizer.unk_token_id in pieces or len(pieces) > len(text.split() if language.space else text) + 1:
+    is_shredded = len(pieces) > len(text.split() if language.space else text) + 1
+    # An English model may know a few thousand Chinese characters, and nothing of what they mean.
+    sample = tokenizer.convert_ids_to_tokens(list(range(0, len(tokenizer), 1 + len(tokenizer) // 4000)))
+    share = sum(language.likeness(piece or "") > 0.5 for piece in sample) / len(sample)
+    if tokenizer.unk_token_id in pieces or is_shredded or share < _LEAST_SHARE:
         raise CbowError(f"The vocabulary of {name} does not suit this run, which has corpus.language={language.code}.")
 
 

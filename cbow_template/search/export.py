@@ -7,18 +7,12 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-
 from ..arrays import Array
 from ..errors import CbowError
 from ..languages import Language
 from ..storage.folders import replacing
-from ..templates.finder import Finder, Template
-from ..templates.inventory import Inventory
-
-THRESHOLD = 0.95
-_ANSWERS_PER_TEMPLATE = 5
-_MIN_COUNT = 5  # rarer templates are mostly fragments, and nobody searches for them
+from ..templates.finder import Finder
+from ..templates.rules import THRESHOLD, confident_answers, synonym_rules
 
 
 @contextmanager
@@ -45,47 +39,20 @@ def write_vectors(path: Path, words: list[str], vectors: Array) -> int:
 def write_paraphrases(path: Path, format: str, finder: Finder, threshold: float | None) -> int:
     if format not in ("solr", "jsonl"):
         raise CbowError(f"The format {format} is not one of: word2vec, solr, jsonl.")
-    if threshold is not None and not -1 <= threshold <= 1:
+    threshold = THRESHOLD if threshold is None else threshold
+    if not -1 <= threshold <= 1:
         raise CbowError(f"The threshold {threshold} must be a score, between -1 and 1.")
     with _output(path) as stream:
-        found = _confident(finder, THRESHOLD if threshold is None else threshold)
         if format == "solr":
-            lines = list(filter(None, _mutual_rules(found, finder.inventory)))
+            language, rules = finder.inventory.lexicon.language, synonym_rules(finder, threshold)
+            written = (solr_rule(rule.text, [answer.text for answer in rule.synonyms], language) for rule in rules)
+            lines = list(filter(None, written))
         else:
-            rows = (
-                {
-                    "template": finder.inventory.text(template),
-                    "count": int(finder.inventory.count[template]),
-                    "results": answers,
-                }
-                for template, answers in found.items()
-            )
+            rules = confident_answers(finder, threshold)
+            rows = ({"template": rule.text, "count": rule.count, "results": rule.synonyms} for rule in rules)
             lines = [json.dumps(row, ensure_ascii=False, default=vars) for row in rows]
         stream.write("".join(f"{line}\n" for line in lines).encode())
     return len(lines)
-
-
-def _confident(finder: Finder, threshold: float) -> dict[int, list[Template]]:
-    inventory = finder.inventory
-    is_common = inventory.count >= min(_MIN_COUNT, np.median(inventory.count) + 1)
-    chosen = np.flatnonzero(inventory.is_finite & is_common).tolist()
-    shapes = [inventory.parse(inventory.text(template)) for template in chosen]
-    kept = (
-        [answer for answer in answers if answer.score >= threshold]
-        for answers in finder.nearest(shapes, _ANSWERS_PER_TEMPLATE)
-    )
-    return {template: answers for template, answers in zip(chosen, kept, strict=True) if answers}
-
-
-def _mutual_rules(found: dict[int, list[Template]], inventory: Inventory) -> Iterator[str]:
-    """A search engine applies a rule blindly, so each side must be a confident answer for the other."""
-    number = {inventory.text(template, is_present): template for template in found for is_present in (False, True)}
-    straight = {
-        template: {number.get(a.text): a.text for a in answers if not a.swapped} for template, answers in found.items()
-    }
-    for template, others in straight.items():
-        mutual = [text for other, text in others.items() if other is not None and template in straight[other]]
-        yield solr_rule(inventory.text(template), mutual, inventory.lexicon.language)
 
 
 def solr_rule(text: str, synonyms: list[str], language: Language) -> str:
