@@ -4,6 +4,7 @@ import json
 import lzma
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,7 @@ from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus import counting
 from cbow_template.corpus import prepare as preparing
 from cbow_template.languages.en.chunks import split_chunks
+from cbow_template.text.tokens import Kind
 
 english, chinese = languages.load("en"), languages.load("zh")
 LINES = ["Zoë didn't buy O'Neill's café, in 1,000 days.", 'Dr. Vex said "no"; AT&T agreed.']
@@ -145,6 +147,7 @@ fragments = st.sampled_from(
         "the",
         "\u200b",
         "中",
+        *"C++ # .NET .js http:// www. @ / \\ ~ { } _ -- No Fig al".split(),
     ]
 )
 
@@ -182,3 +185,37 @@ def test_chinese_is_read_raw_traditional_or_tagged(store_of):
     tagged = store_of("tagged.txt", "19980101-01-001-001/m  我们/r  [伟大/a  的/u]nt  祖国/n  。/w", language="zh")
     assert written(tagged) == written(raw)
     assert tagged.form_kind[tagged.tokens].tolist() == raw.form_kind[raw.tokens].tolist()
+
+
+TECHNICAL = """C++ C# g++ C++17 .NET ASP.NET Node.js README.md os.path.join main() max_size v1.2.3 --dry-run
+    https://example.org/a?b=1&c=2#d https://example.org/Vex_(town) www.example.org
+    example.org/docs first.last@example.org /usr/local/big /tmp ~/notes/a.txt ../lib src/main.py
+    C:\\Users\\zoe \\\\host\\share {name} {{name}} ${HOME} {0}""".split()
+
+
+@pytest.mark.parametrize("around", ["{} is", "use {}.", "({}),", '"{}"?'])
+def test_technical_tokens_are_whole_names(around):
+    for typed in TECHNICAL:
+        text = around.format(typed)
+        found = [(text[token.start : token.end], token.kind) for token in english.tokenise(text)]
+        assert (typed, Kind.NAME) in found, found
+
+
+@pytest.mark.parametrize("spaced", ["and / or", "km / h", "end . The", "word - - word", "1 / 2", "a + b", "/ so /"])
+def test_ordinary_marks_still_part_words(spaced):
+    assert [token.word for token in english.tokenise(spaced.replace(" ", ""))] == spaced.lower().split()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_documents_are_rows_and_files_however_blocks_fall(store_of, tmp_path, monkeypatch, language):
+    monkeypatch.setattr(languages.load(language), "block_characters", 20)
+    word = {"en": "word", "zh": "祖国"}[language]
+    rows = [f"{word} {number}\n" * (number % 4) for number in range(30)]
+    (tmp_path / "all").mkdir()
+    (tmp_path / "all/a.jsonl").write_text("".join(json.dumps({"text": f"\uffff{row}"}) + "\n" for row in rows))
+    (tmp_path / "all/b.txt").write_text(f"{word} 99\n" * 9, "utf-8")
+    store = store_of("all", None, language=language)
+    found = [store.text(start, end) for start, end in pairwise(store.documents.tolist())]
+    expected = [*filter(None, rows), f"{word} 99" * 9]
+    assert ["".join(text.split()) for text in found] == ["".join(text.split()) for text in expected]
+    assert store.documents.dtype == np.int64 and store.documents[-1] == len(store.tokens)

@@ -24,7 +24,8 @@ from .readers import sources
 from .store import Store
 
 # Part of the cache's key: raise it when the same text would give other tokens.
-_TOKENISER_VERSION = 1
+_TOKENISER_VERSION = 2
+_DOCUMENT_MARK = "\uffff"  # no character, so it can pass through a tokeniser as a line of its own
 _PASSAGE_TOKENS = 512
 
 
@@ -42,7 +43,7 @@ def prepare(config: CorpusConfig, threads: int) -> Store:
         require("Preparing the corpus", memory=memory, disk=int(1.5 * text_bytes), folder=home)
         with new_folder(home / "store") as out, counter(home, threads) as counts:
             _write_store(_read_blocks(config, language, paths), language, counts, out)
-            out.json("corpus", {"language": config.language, "fingerprint": fingerprint})
+            out.json("corpus", {"language": config.language, "fingerprint": fingerprint, "summary": []})
     return Store(home / "store")
 
 
@@ -53,8 +54,10 @@ def _read_blocks(config: CorpusConfig, language: Language, paths: list[Path]) ->
     size = 0
     with tqdm(desc="Reading", unit="char", unit_scale=True, delay=1) as progress:
         for name, texts in sources.read_sources(config, paths):
-            for text in _checked_language(texts, name, language):
-                held.append(text.encode(errors="replace"))
+            for index, text in enumerate(_checked_language(texts, name, language)):
+                if index == 0 or sources.has_rows(name, config):
+                    held.append(_DOCUMENT_MARK.encode())
+                held.append(text.replace(_DOCUMENT_MARK, "").encode(errors="replace"))
                 names[name] = None
                 size += len(text)
                 if size >= language.block_characters:
@@ -83,18 +86,23 @@ def _checked_language(texts: Iterator[str], name: str, language: Language) -> It
 def _write_store(blocks: Iterator[tuple[str, bytes]], language: Language, counts: Counter, out: FolderWriter) -> None:
     """Write each block's own ids, number the forms of all blocks together, then renumber in place."""
     sizes: list[tuple[int, int]] = []  # tokens and forms of each block
+    documents: list[Array] = []
 
-    def encode(block: tuple[str, bytes]) -> tuple[Block, Array]:
+    def encode(block: tuple[str, bytes]) -> tuple[Block, Array, Array]:
         try:
-            ids, forms = language.encode_block(block[1])
+            ids, forms = language.encode_block(f"{_DOCUMENT_MARK}\n".encode() + block[1])
         except CbowError as error:
             raise CbowError(f"{block[0]}: {error}") from None
-        return (ids, forms), np.bincount(ids, minlength=len(forms))
+        marks = np.flatnonzero(ids == ids[0])
+        ids = np.delete(ids, np.r_[marks, marks + 1])  # each is a sentence, with a boundary after it
+        return (ids, forms), np.bincount(ids, minlength=len(forms)), (marks - 2 * np.arange(len(marks)))[1:]
 
     def block_forms() -> Iterator[dict[str, Any]]:
-        seen = 0
-        for (ids, forms), count in map_in_order(encode, blocks, counts.threads):
+        seen, written = 0, 1
+        for (ids, forms), count, opened in map_in_order(encode, blocks, counts.threads):
             out.append("tokens", ids)
+            documents.append(written + opened)
+            written += len(ids)
             sizes.append((len(ids), len(forms)))
             yield {"place": np.arange(seen, seen + len(forms)), "form": forms, "count": count}
             seen += len(forms)
@@ -120,6 +128,7 @@ def _write_store(blocks: Iterator[tuple[str, bytes]], language: Language, counts
     for passages in map_in_order(renumber, range(len(sizes)), counts.threads):
         out.append("passages", passages, np.int64)
     out.append("passages", [len(tokens)], np.int64)
+    out.append("documents", np.unique(np.concatenate([*documents, [len(tokens)]])), np.int64)
     (out.path / "places").unlink()
 
 
@@ -127,7 +136,8 @@ def _write_vocabulary(language: Language, counts: Counter, out: FolderWriter) ->
     def described_forms() -> Iterator[dict[str, Any]]:
         seen = 1
         for batch in counts.batches(
-            "SELECT form, sum(count)::BIGINT AS n FROM block_forms WHERE form != '' GROUP BY form ORDER BY n DESC, form"
+            "SELECT form, sum(count)::BIGINT AS n FROM block_forms WHERE form != '' AND count > 0 "
+            "GROUP BY form ORDER BY n DESC, form"
         ):
             surfaces, words, kind_list = language.describe_forms(batch["form"].to_pylist())
             kinds = np.frombuffer(bytes(kind_list), np.uint8)

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import languages
 from ..arrays import Array
+from ..languages.query import pieces, tokenise
 from ..storage.folders import Folder
 
 _CHUNK_TOKENS = 1 << 22
@@ -25,6 +26,10 @@ class Store:
         self.fingerprint: str = about["fingerprint"]
         self.tokens = folder.array("tokens")
         self.passages = folder.array("passages")  # offsets of runs of whole sentences
+        self._is_format_1 = "summary" not in about
+        # Offsets of rows, articles or files that hold any token, and of the end. Format 1 did not record them.
+        self.documents = self.passages if self._is_format_1 else folder.array("documents")
+        self.summary: list[str] = about.get("summary", [])  # what was read, and what was left out
         self.forms = folder.strings("forms")  # as written, with any space before them
         self.form_word = folder.array("form_word")
         self.form_kind = folder.array("form_kind")
@@ -40,6 +45,13 @@ class Store:
     def vocabulary_size(self, min_count: int) -> int:
         """Ids below this are the boundary and the words seen `min_count` times or more."""
         return 1 + int(np.count_nonzero(self.word_count[1:] >= min_count))
+
+    def query_words(self, query: str) -> list[str]:
+        """Cut as this corpus was. Format 1 holds "Node.js" and "Fig." in pieces."""
+        words = [token.word for token in tokenise(query, self.language)]
+        if not self._is_format_1:
+            return words
+        return [piece for word in words for piece in (pieces(word) if self.words.find(word) < 0 else [word])]
 
     def gather(self, passages: Array) -> Array:
         """The passages' tokens, with a boundary before and after each."""

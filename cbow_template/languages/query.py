@@ -1,5 +1,6 @@
 """Queries, tokenised as the corpus was."""
 
+import re
 from collections.abc import Iterable
 
 from ..errors import CbowError
@@ -21,6 +22,11 @@ def check_query(text: str) -> None:
 def unknown_words(words: Iterable[str]) -> CbowError:
     names = ", ".join(dict.fromkeys(words))
     return CbowError(f"Unknown words (too rare in this run's corpus, or not in it): {names}")
+
+
+def pieces(word: str) -> list[str]:
+    """A technical token or an abbreviation, cut as the text of a format-1 run was."""
+    return re.findall(r"\d+(?:[.,:]\d+)+|\w+(?:[-&']\w+)*|\S", word)
 
 
 def tokenise(text: str, language: Language) -> list[Token]:

@@ -43,6 +43,11 @@ def read_sources(config: CorpusConfig, paths: list[Path]) -> Iterator[tuple[str,
         yield str(path), _READERS.get(_format(path), _read_text)(path, config)
 
 
+def has_rows(name: str, config: CorpusConfig) -> bool:
+    """Whether each text of a source is a document. Otherwise they are the parts of one."""
+    return config.dataset is not None or _format(Path(name)) in _READERS
+
+
 def is_packed(path: Path) -> bool:
     return files.extension(path) != path.suffix.lower() or _format(path) == ".parquet"
 

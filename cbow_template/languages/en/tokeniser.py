@@ -2,6 +2,7 @@
 
 import re
 
+from ...text.technical import TECHNICAL, is_technical
 from ...text.tokens import Kind, Token, normalise_with_offsets
 from .words import FUNCTION_WORDS
 
@@ -13,6 +14,7 @@ _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 TOKEN = re.compile(
     rf"""[ \t]?(?:
         [A-Za-z][a-z]+(?=[,\s]|$)(?!\S\S)                      # most words, quickly
+      | (?=[\w-]{{0,64}}[.:@/\\+\#(${{~_-]\S|\w\#){TECHNICAL}      # few tokens pass the first test
       | (?:[A-Za-z]\.){{2,}} | (?:{_ABBREVIATIONS})\. | [A-HJ-Z]\.(?!\S)   # U.S., Dr., J.
       | \d+(?:[.,:]\d+)+                                       # 3.1, 1,000
       | {_CLITIC} | [A-Za-z]{{2,6}}(?=(?i:n't))                # did n't
@@ -29,7 +31,7 @@ def kind_of(surface: str, word: str) -> Kind:
     if word in FUNCTION_WORDS:
         is_acronym = len(surface) > 1 and surface.isupper() and word in ("us", "it", "who")
         return Kind.NAME if is_acronym else Kind.FUNCTION
-    if word != surface:
+    if word != surface or is_technical(surface):
         return Kind.NAME
     if word[0].isdigit():
         return Kind.NUMBER
