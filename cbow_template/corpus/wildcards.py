@@ -10,7 +10,6 @@ from ..arrays import Array
 from ..arrays.keys import look_up
 from ..arrays.vectors import top
 from ..errors import CbowError
-from ..languages.query import tokenise
 from ..storage.folders import Folder
 from ..storage.ragged import Ragged
 from .store import Store
@@ -85,7 +84,7 @@ class SearchIndex:
 
     def search(self, query: str, count: int) -> list[Filler]:
         store = self._store
-        words = [token.word for token in tokenise(query.replace("＊", "*"), store.language)]
+        words = store.query_words(query.replace("＊", "*"))
         if set(words) == {"*"}:
             raise CbowError("A search needs at least one word beside the wildcard.")
         ids = self.word_ids([word for word in words if word != "*"])
