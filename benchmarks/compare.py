@@ -17,7 +17,7 @@ from benchmarks.measure import print_header, print_row
 from cbow_template import languages
 from cbow_template.arrays.matrices import whitening
 from cbow_template.arrays.vectors import unit
-from cbow_template.config.bundled import bundled
+from cbow_template.config.paths import bundled
 from cbow_template.evaluation.template_scores import KINDS, read_gold, score_templates
 from cbow_template.pretrained import sentence_encoder
 from cbow_template.templates.finder import Finder

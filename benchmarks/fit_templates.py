@@ -14,7 +14,7 @@ from torch.nn import functional
 import cbow_template
 from cbow_template.evaluation import template_scores as gold_sets
 from cbow_template.evaluation.measures import average_precision, spearman
-from cbow_template.storage.folders import read_json, write_json
+from cbow_template.storage.atomic import read_json, write_json
 from cbow_template.templates.finder import Finder
 from cbow_template.templates.scorers import WEIGHTS, EvidenceScorer
 

@@ -12,7 +12,7 @@ from omegaconf import OmegaConf
 
 import cbow_template
 from benchmarks.measure import print_header, print_row
-from cbow_template.config.bundled import bundled
+from cbow_template.config.paths import bundled
 from cbow_template.config.schema import FitConfig, ValidatorConfig
 from cbow_template.evaluation.substitute_scores import credits
 from cbow_template.fitting import substitute_head as job

@@ -5,6 +5,7 @@ python -m benchmarks.robustness CHECK CORPUS WORK
 staleness  the GPU's update rule, simulated at its default concurrency, against serial updates
 ranks      two gloo ranks against one process
 kills      SIGKILL at 20 random moments, each resumed and compared bit for bit with an unbroken run
+switches   SIGKILL at 20 random moments of overwriting and 20 of indexing; the run must answer after each
 scale      ten varied copies of the corpus against one: the time to prepare, and the memory to train
 """
 
@@ -26,7 +27,7 @@ from cbow_template.config.schema import Config, CorpusConfig
 from cbow_template.corpus.prepare import prepare
 from cbow_template.corpus.readers import sources
 from cbow_template.model.kernels.reference import ReferenceStep
-from cbow_template.storage.run_folder import RunFolder
+from cbow_template.storage.run_folder import Snapshot
 from cbow_template.training.trainer import Trainer
 
 LIMIT = 0.01
@@ -89,7 +90,7 @@ def kills(corpus, work):
             shutil.rmtree(path, ignore_errors=True)
 
     def digest():
-        checkpoint = RunFolder.open(folder).checkpoint()
+        checkpoint = Snapshot(folder).part("model")
         return hashlib.sha256(checkpoint.array("inputs").tobytes() + checkpoint.array("nodes").tobytes()).digest()
 
     start_afresh()
@@ -106,10 +107,42 @@ def kills(corpus, work):
             continue  # it had finished
         saved = 0
         with suppress(cbow_template.CbowError):
-            saved = RunFolder.open(folder).progress.position
+            saved = Snapshot(folder).state.progress.position
         process([*command, "trainer.resume=true"])
         results.append(digest() == expected)
         print_row(moment, saved, results[-1])
+    return all(results)
+
+
+def switches(corpus, work):
+    """After each kill the run must give the answers of the whole old run, or of the whole new one."""
+    folder, generator = work / "switched", random.Random(0)
+    settings = ["trainer.threads=1", "trainer.device=cpu", "trainer.epochs=2", "trainer.checkpoint_seconds=0.1"]
+    overwrite = [*OURS, "train", f"corpus.path={corpus}", f"output_dir={folder}", "trainer.overwrite=true", *settings]
+
+    def answers():
+        run = cbow_template.load(folder)
+        run.check()
+        return run.config.seed, [run.nearest(text) for text in run.sample_templates(3)]
+
+    known, results = {}, []
+    for seed in (0, 1):
+        process([*overwrite, f"seed={seed}"])
+        known[seed] = answers()[1]
+    print_header("Killed", "After (s)", "Answers as a whole run")
+    for name, command in [("overwriting", overwrite), ("indexing", [*OURS, "index", str(folder)])]:
+        seconds, killed = process(command).seconds, 0
+        while killed < 20:
+            other_seed = [f"seed={1 - answers()[0]}"] * (command is overwrite)
+            child = subprocess.Popen(command + other_seed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(moment := generator.uniform(0, seconds))
+            child.kill()
+            if child.wait():
+                seed, found = answers()
+                results.append(found == known[seed])
+                killed += 1
+                print_row(name, moment, results[-1])
     return all(results)
 
 
@@ -137,7 +170,7 @@ def scale(corpus, work):
 
 
 def main():
-    checks = {check.__name__: check for check in (staleness, ranks, kills, scale)}
+    checks = {check.__name__: check for check in (staleness, ranks, kills, switches, scale)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("check", choices=checks)
     parser.add_argument("corpus")

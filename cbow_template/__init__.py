@@ -21,7 +21,7 @@ def train(config: Config | None = None, **settings: Any) -> Run | None:
 
     Settings are named as on the command line: `train(corpus={"path": "texts"}, model="paper", seed=1)`.
     """
-    from .config.keywords import configure
+    from .config.keywords import configure, stated_keys
     from .pipeline.whole_run import train_and_index
 
-    return train_and_index(configure(config or Config(), settings))
+    return train_and_index(configure(config or Config(), settings), stated_keys(settings))

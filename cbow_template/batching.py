@@ -1,8 +1,8 @@
 """Many queries at once, where one bad query spoils only its own answer."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .errors import CbowError
 
@@ -36,3 +36,22 @@ def only(answers: Iterable[Answer | CbowError]) -> Answer:
     if isinstance(answer, CbowError):
         raise answer
     return answer
+
+
+def each_of(kind: type[Query], queries: Iterable[Any]) -> Iterator[Query | CbowError]:
+    """An error takes the place of anything else, such as a table's missing value."""
+    if isinstance(queries, str):
+        raise CbowError("A batch is a list of queries, not one text.")
+    return (
+        query if isinstance(query, kind | CbowError) else CbowError(f"Expected a {kind.__name__}, not {query!r:.60}.")
+        for query in queries
+    )
+
+
+def text_pairs(pairs: Iterable[Any]) -> Iterator[Sequence[str] | CbowError]:
+    for pair in pairs:
+        is_pair = isinstance(pair, Collection) and not isinstance(pair, str) and len(pair) == 2
+        if isinstance(pair, CbowError) or (is_pair and all(isinstance(text, str) for text in pair)):
+            yield pair
+        else:
+            yield CbowError(f"Expected two texts, not {pair!r:.60}.")

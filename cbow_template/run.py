@@ -10,17 +10,19 @@ import numpy as np
 
 from . import pretrained
 from .arrays import Array
-from .batching import answer_each, attempt, only
+from .batching import answer_each, attempt, each_of, only, text_pairs
+from .config.paths import user_path
 from .corpus.store import Store
 from .corpus.wildcards import Filler, SearchIndex
 from .errors import CbowError
 from .lexicon.lexicon import Lexicon
 from .model.layout import Layout
+from .model.word_vectors import word_vectors
 from .rewriting.paraphraser import Paraphraser, Rewrite
 from .search import export
 from .storage.cache import cached
-from .storage.folders import Folder, FolderWriter, read_json
-from .storage.run_folder import RunFolder
+from .storage.folders import Folder, FolderWriter
+from .storage.run_folder import Snapshot
 from .substitutes.dependencies import Dependencies
 from .substitutes.evidence import Evidence, Statistics
 from .substitutes.substituter import Substitute, Substituter
@@ -38,13 +40,16 @@ MAX_ANSWERS = 10_000
 class Run:
     """Each query raises CbowError if it has no answer. Its `_batch` form yields that error in the answer's place."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path).expanduser()
-        self._folder = RunFolder.open(self.path)
-        self._checkpoint = self._folder.checkpoint()
-        self.config = self._folder.config
-        self.store = Store(self.path / "corpus")
+    def __init__(self, path: str | PathLike[str] | Snapshot) -> None:
+        self._saved = path if isinstance(path, Snapshot) else Snapshot(user_path(path))
+        self.path, self.config = self._saved.path, self._saved.state.config
+        self._absolute_path, self._checkpoint = self.path.absolute(), self._saved.part("model")
+        self.store = Store(self._saved.part("corpus"))
         self.finder, self.substituter = cache(self._finder), cache(self._substituter)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """Another process opens the same folder."""
+        return Run, (self._absolute_path,)
 
     def nearest(self, text: str, k: int = 10, encoder: str | None = None, same_words: bool = False) -> list[Template]:
         """Templates that say the same. `same_words` allows those that hold the query's own words."""
@@ -54,7 +59,9 @@ class Run:
         self, texts: Iterable[str | CbowError], k: int = 10, encoder: str | None = None, same_words: bool = False
     ) -> Iterator[list[Template] | CbowError]:
         finder, count = self.finder(encoder), _checked(k)
-        return answer_each(texts, self.inventory.parse, lambda shapes: finder.nearest(shapes, count, same_words))
+        return answer_each(
+            each_of(str, texts), self.inventory.parse, lambda shapes: finder.nearest(shapes, count, same_words)
+        )
 
     def similarity(self, first: str, second: str, encoder: str | None = None) -> float:
         """How well the second can stand for the first, with X and Y staying where they are."""
@@ -65,7 +72,7 @@ class Run:
     ) -> Iterator[float | CbowError]:
         finder, parse = self.finder(encoder), self.inventory.parse
         return answer_each(
-            pairs,
+            text_pairs(pairs),
             lambda pair: (parse(pair[0]), parse(pair[1])),
             lambda shapes: finder.similarity([pair[0] for pair in shapes], [pair[1] for pair in shapes]),
         )
@@ -79,7 +86,7 @@ class Run:
     ) -> Iterator[list[Rewrite] | CbowError]:
         for_templates, for_words = pretrained.by_kind(encoder)
         paraphraser, count = Paraphraser(self.finder(for_templates), self.substituter(for_words)), _checked(k)
-        return answer_each(texts, paraphraser.split, lambda clauses: paraphraser.rewrite(clauses, count))
+        return answer_each(each_of(str, texts), paraphraser.split, lambda clauses: paraphraser.rewrite(clauses, count))
 
     def substitute(
         self,
@@ -109,7 +116,10 @@ class Run:
     ) -> Iterator[list[Substitute] | CbowError]:
         """`rejected` adds the candidates that the validator turned down."""
         substituter, count = self.substituter(encoder, preset, head), _checked(k)
-        return (attempt(lambda query: substituter.substitute(query, count, rejected), query) for query in queries)
+        return (
+            attempt(lambda query: substituter.substitute(query, count, rejected), query)
+            for query in each_of(WordQuery, queries)
+        )
 
     def search(self, pattern: str, k: int = 10) -> list[Filler]:
         """What fills the wildcards of a pattern such as "was * in Paris"."""
@@ -131,14 +141,17 @@ class Run:
 
     def word_vectors(self) -> tuple[list[str], Array]:
         """The vocabulary from the most frequent word down, and the trained vector of each."""
-        size = self._layout.words
-        return self.store.words.tolist(size)[1:], self._checkpoint.array("inputs")[1:size]
+        return word_vectors(self._saved)
 
     def module(self) -> "ExtendedCBOW":
         """The `torch.nn.Module`, on the CPU."""
         from .model.module import ExtendedCBOW
 
         return ExtendedCBOW.load(self._checkpoint)
+
+    def check(self) -> bool:
+        """Read every byte, and raise CbowError at any damage. False if the run, of format 1, has no checksums."""
+        return self._saved.verify()
 
     def sample_templates(self, count: int) -> list[str]:
         """Frequent templates that mostly join names, to show what the run has learnt."""
@@ -148,25 +161,25 @@ class Run:
 
     @property
     def metrics(self) -> dict[str, Any]:
-        return dict(read_json(self.path / "metrics.json"))
+        return dict(self._saved.state.metrics)
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.store, self._indexed("lexicon"))
+        return Lexicon(self.store, self._saved.part("lexicon"))
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory(self.lexicon, self._checkpoint.array("inputs"), self._layout, self._indexed("templates"))
+        return Inventory(self.lexicon, self._checkpoint.array("inputs"), self._layout, self._saved.part("templates"))
 
     @cached_property
     def index(self) -> SearchIndex:
-        return SearchIndex(self.store, self._indexed("search"))
+        return SearchIndex(self.store, self._saved.part("wildcards"))
 
     @cached_property
     def evidence(self) -> Evidence:
-        parses = self.path / "parses"
-        dependencies = Dependencies(Folder(parses)) if parses.exists() else None
-        return Evidence(self.lexicon, self.index, Statistics(self._indexed("lexical")), dependencies)
+        parses = self._saved.parts.get("parses")
+        dependencies = Dependencies(parses) if parses else None
+        return Evidence(self.lexicon, self.index, Statistics(self._saved.part("substitutes")), dependencies)
 
     @cached_property
     def _layout(self) -> Layout:
@@ -174,12 +187,7 @@ class Run:
 
     def derived(self, name: str, version: int, write: Callable[[FolderWriter], None]) -> Folder:
         """An index that only some commands need. It is built at its first use, and kept in the machine's cache."""
-        return cached(name, (version, self._folder.identity), write)
-
-    def _indexed(self, name: str) -> Folder:
-        if not self._folder.progress.is_indexed:
-            raise CbowError(f"{self.path} has weights but no index yet. Make it with: cbow-template index {self.path}")
-        return Folder(self.path / name)
+        return cached(name, (version, self._saved.identity), write)
 
     def _finder(self, encoder: str | None) -> Finder:
         inventory = self.inventory

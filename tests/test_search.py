@@ -11,7 +11,7 @@ from cbow_template.corpus.counting import counter
 from cbow_template.corpus.postings import write_search_index
 from cbow_template.corpus.prepare import prepare
 from cbow_template.corpus.wildcards import SearchIndex
-from cbow_template.storage import folders as storage
+from cbow_template.storage import strings as strings_module
 from cbow_template.storage.folders import Folder, new_folder
 
 WORDS = ["red", "fox", "ran", "far"]
@@ -53,7 +53,7 @@ def test_sequence_counts_agree_with_brute_force(index, words):
 
 
 def test_a_word_past_the_table_is_still_found(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "_EARLY_STRINGS", 3)
+    monkeypatch.setattr(strings_module, "_EARLY_STRINGS", 3)
     words = ["", "ab", "b", "a", "a.", "中", "abc"]
     with new_folder(tmp_path / "words") as out:
         out.append_strings("words", words)

@@ -10,10 +10,8 @@ from cbow_template.languages import packaged
 from cbow_template.languages.en.inflection import article, inflect
 from cbow_template.languages.grammar import Form
 from cbow_template.languages.query import tokenise
-from cbow_template.storage.folders import new_folder
+from cbow_template.pipeline import indexes
 from cbow_template.substitutes import mining
-from cbow_template.substitutes.build import write_statistics
-from cbow_template.substitutes.parsing import add_parses
 from cbow_template.substitutes.target import WordQuery
 from cbow_template.text.tokens import Kind
 
@@ -31,7 +29,7 @@ def with_parses(folder, triples):
         for head, relation, word in triples
     )
     (folder / "trees.conllu").write_text("".join(rows), "utf-8")
-    add_parses(cbow_template.load(folder).lexicon, folder / "parses", [str(folder / "trees.conllu")], None, 0)
+    indexes.parse(folder, [str(folder / "trees.conllu")], None, 0)
     return cbow_template.load(folder)
 
 
@@ -78,9 +76,9 @@ def test_thesaurus_and_dictionary_features_tell_synonyms(run, chinese_run):
 
 def test_a_users_dictionary_replaces_the_default(run, run_copy, tmp_path):
     (tmp_path / "words.csv").write_text("\ufeffWord;Translation\r\nlarge;groß\r\nclever;groß\r\nbig;dick\r\n", "utf-8")
-    with new_folder(run_copy / "lexical") as out:
-        write_statistics(run.lexicon, run.index, str(tmp_path / "words.csv"), out)
-    changed = cbow_template.load(run_copy)
+    changed = cbow_template.train(
+        output_dir=run_copy, trainer={"resume": True}, index={"dictionary": tmp_path / "words.csv"}
+    )
     assert [features(changed, "a large sum", "large", word)["F_TS"] for word in ("clever", "big")] == [1, 0]
 
 
@@ -113,14 +111,14 @@ def test_the_paper_preset_names_what_it_lacks_and_then_only_mines(run, run_copy)
     assert all(answer.sources == ["queries"] for answer in answers)
 
 
-def test_missing_resources_are_named(run, tmp_path):
+def test_missing_resources_are_named(run_copy, tmp_path):
     with pytest.raises(CbowError, match="pip install absent-package==1"):
         packaged.packaged_file("absent-package==1", "words.txt", "A word list")
     with pytest.raises(CbowError, match=r"spacy download no_such_pipeline|\[parser\]"):
-        add_parses(run.lexicon, tmp_path / "parses", None, "no_such_pipeline", 10)
+        indexes.parse(run_copy, None, "no_such_pipeline", 10)
     (tmp_path / "bad.conllu").write_text("1\tword\n")
     with pytest.raises(CbowError, match="bad.conllu, line 1"):
-        add_parses(run.lexicon, tmp_path / "parses", [str(tmp_path / "bad.conllu")], None, 0)
+        indexes.parse(run_copy, [str(tmp_path / "bad.conllu")], None, 0)
 
 
 def test_the_sense_decides_the_first_answer(run):

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 import cbow_template
 from cbow_template import CbowError
-from cbow_template.pipeline.indexes import build_indexes
-from cbow_template.storage.run_folder import RunFolder
+from cbow_template.pipeline.indexes import index
 from cbow_template.templates.rules import confident_answers, synonym_rules
 
 
@@ -60,7 +59,7 @@ def test_the_paper_model_scores_by_equation_5(train):
     path = train(model="paper").path
     with pytest.raises(CbowError, match="cbow-template index"):
         cbow_template.load(path).nearest("bought")
-    build_indexes(RunFolder.open(path), 1)
+    index(path)
     run = cbow_template.load(path)
     vectors = dict(zip(*run.word_vectors(), strict=True))
     a, b = (np.mean([vectors[word] for word in text.split()], 0) for text in ("was bought by", "was born in"))

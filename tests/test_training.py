@@ -1,11 +1,12 @@
 import errno
 import json
+import logging
 import math
 import re
 import signal
-import tarfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,13 +17,20 @@ import cbow_template
 from cbow_template import CbowError
 from cbow_template.model.module import ExtendedCBOW
 from cbow_template.storage import capacity as resources
-from cbow_template.storage.run_folder import RunFolder, locked
+from cbow_template.storage.manifest import Manifest
+from cbow_template.storage.run_folder import Snapshot
+from cbow_template.training import devices, trainer
 from cbow_template.training.trainer import Trainer
+from cbow_template.storage.run_folder import writing
 
 
 def weights(path):
-    checkpoint = RunFolder.open(Path(path)).checkpoint()
+    checkpoint = Snapshot(Path(path)).part("model")
     return checkpoint.array("inputs").tobytes(), checkpoint.array("nodes").tobytes()
+
+
+def progress_of(path):
+    return Manifest.read(path).current.progress
 
 
 def arguments(text, folder, epochs=2):
@@ -66,12 +74,12 @@ def test_a_stopped_run_resumes_to_the_unbroken_result(train, cli, small_text, tm
     shown = ""
     while "Training:" not in shown and process.poll() is None:  # the progress bar
         shown += process.stderr.read(1)
-    while stop == signal.SIGKILL and not RunFolder.open(folder).progress.position and process.poll() is None:
+    while stop == signal.SIGKILL and not progress_of(folder).position and process.poll() is None:
         time.sleep(0.01)
     time.sleep(0.1)
     process.send_signal(stop)
     message = process.communicate()[1]
-    progress = RunFolder.open(folder).progress
+    progress = progress_of(folder)
     assert process.returncode and progress.position and not progress.is_trained
     assert stop == signal.SIGKILL or "trainer.resume=true" in message
     train("broken", **{"trainer.epochs": 60, "trainer.resume": True})
@@ -103,7 +111,7 @@ def test_a_run_is_replaced_only_when_asked_and_other_files_stay(train, tmp_path)
 
 
 def test_two_runs_cannot_share_a_folder(train, tmp_path):
-    with locked(tmp_path / "run"), pytest.raises(CbowError, match="Another run"):
+    with writing(tmp_path / "run"), pytest.raises(CbowError, match="Another run"):
         train()
 
 
@@ -118,7 +126,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(train, tmp_path, monkeypat
     monkeypatch.setattr(ExtendedCBOW, "save", fill_up)
     with pytest.raises(CbowError, match="No space left.*trainer.resume=true"):
         train(**{"trainer.checkpoint_seconds": 0})
-    assert RunFolder.open(tmp_path / "run").progress.position
+    assert progress_of(tmp_path / "run").position
     assert weights(train(**{"trainer.resume": True}).path) == weights(train("whole").path)
 
 
@@ -161,39 +169,29 @@ def test_cuda_where_there_is_none_is_an_error(train):
 
 def test_what_cannot_fit_is_refused_at_once(train, monkeypatch):
     monkeypatch.setattr(resources, "available_memory", lambda: 1000)
-    with pytest.raises(CbowError, match="needs about .* of memory"):
+    with pytest.raises(CbowError, match="needs at least .* of memory"):
         train()
 
 
 def test_checkpoints_hold_no_pickle(run):
-    files = [path for path in run.path.glob("*/*") if path.is_file()]
-    assert {path.suffix for path in files} == {".npy", ".json"}
+    files = [path for path in run.path.glob("*/*") if path.parent.name != "projector"]
+    assert {path.suffix for path in files} == {".npy", ".npz", ".json"}
     assert all(np.load(path, allow_pickle=False).dtype != object for path in files if path.suffix == ".npy")
 
 
 def test_a_moved_run_answers_and_a_damaged_or_newer_one_says_so(run, run_copy):
     assert cbow_template.load(run_copy).nearest("bought") == run.nearest("bought")
-    file = next(run_copy.glob("model-*/inputs.npy"))
+    file = next(run_copy.glob("model*/inputs.npy"))
     file.write_bytes(file.read_bytes()[:-8])
     with pytest.raises(CbowError, match="inputs.npy is missing or truncated"):
         cbow_template.load(run_copy)
     manifest = run_copy / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 2}))
-    with pytest.raises(CbowError, match="format version 2"):
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 3}))
+    with pytest.raises(CbowError, match="format version 3"):
         cbow_template.load(run_copy)
 
 
-def test_a_format_1_run_still_opens_whole(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    run = cbow_template.load(tmp_path / "format-1")
-    assert run.nearest("bought")[0].text == "acquired"
-    assert run.search("Zortek * Nimlab")[0].text in ("acquired", "bought")
-    assert run.substitute("Zortek bought Nimlab", "bought", rejected=True)
-    assert run.module().inputs.shape[1] == 8
-
-
-def torchrun(python, small_text, folder, epochs, **options):
+def torchrun(python, small_text, folder, epochs, more=(), **options):
     launcher = [
         "-m",
         "torch.distributed.run",
@@ -203,7 +201,13 @@ def torchrun(python, small_text, folder, epochs, **options):
         "--local-addr=127.0.0.1",
     ]
     return python(
-        *launcher, "-m", "cbow_template", *arguments(small_text, folder, epochs), GLOO_SOCKET_IFNAME="lo", **options
+        *launcher,
+        "-m",
+        "cbow_template",
+        *arguments(small_text, folder, epochs),
+        *more,
+        GLOO_SOCKET_IFNAME="lo",
+        **options,
     )
 
 
@@ -226,3 +230,49 @@ def test_a_dead_rank_ends_the_job(python, small_text, tmp_path):
     message = process.communicate(timeout=90)[1]
     assert process.returncode
     assert re.search("Another rank stopped|SIGKILL", message)
+
+
+def test_a_sweep_runs_under_torchrun_and_every_job_is_indexed(python, small_text, tmp_path):
+    done = torchrun(python, small_text, tmp_path / "sweep", 1, ["-m", "seed=1,2", "index.build=true"])
+    assert done.returncode == 0, done.stderr
+    runs = [cbow_template.load(tmp_path / f"sweep/seed-{seed}") for seed in (1, 2)]
+    assert all(run.metrics["ranks"] == 2 and run.search("Zortek * Nimlab") for run in runs)
+
+
+def test_many_threads_on_a_small_corpus_train_as_well_as_two(train, monkeypatch):
+    monkeypatch.setattr(trainer, "available_cores", lambda: 64)
+    two, many = (train(str(count), **{"trainer.threads": count}).metrics for count in (2, 64))
+    assert many["heldout_loss"] == pytest.approx(two["heldout_loss"], rel=0.03)
+
+
+def test_where_triton_cannot_run_the_torch_step_trains_and_says_so(run, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("cbow_template"), "propagate", True)
+    job = Trainer(run.store, run.config, torch.device("cpu"))  # Triton cannot run on a CPU's tensors
+    job.step, before = devices.gpu_step(job.model, job.headroom, 64), job.heldout_loss()
+    job.train(job.schedule.batches(0, 3)[0])
+    assert job.step.name == "autograd" and job.heldout_loss() < before
+    assert "torch step" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"cpu.max": "max 100000", "jobs/cpu.max": "250000 100000", "jobs/mine/memory.max": "15000000000"},
+        {
+            "cpu/cpu.cfs_quota_us": "300000",
+            "cpu/cpu.cfs_period_us": "100000",
+            "memory/jobs/mine/memory.limit_in_bytes": "15000000000",
+        },
+    ],
+)
+def test_a_containers_limits_are_respected_on_a_large_host(tmp_path, monkeypatch, files):
+    for name, content in {**files, "membership": "0::/jobs/mine"}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content + "\n")
+    monkeypatch.setattr(resources, "_CGROUP", tmp_path)
+    monkeypatch.setattr(resources, "_MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(192), raising=False)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**12))
+    assert resources.available_cores() == 3
+    assert 5e9 < resources.available_memory() < 15e9
+    assert 4 < resources.counting_threads(192) < 15

@@ -92,6 +92,7 @@ def _parser() -> ArgumentParser:
     export.add_argument("--output", metavar="FILE", required=True)
     export.add_argument("--threshold", type=float, help=f"the lowest score of a paraphrase ({THRESHOLD})")
     command("index", "make an unfinished run, or one with index.build=false, ready for queries")
+    command("check", "read every file of a run, and compare it with its checksum")
     parse = command("parse", "add dependency triples, for the feature F_DS")
     parse.add_argument(
         "--conllu", metavar="FILE", nargs="+", help="read the triples from CoNLL-U files, not from spaCy"

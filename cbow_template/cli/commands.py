@@ -4,14 +4,12 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..batching import attempt
+from ..config.paths import user_path
 from ..errors import CbowError
 from ..run import Run
-from ..storage.capacity import available_cores
-from ..storage.run_folder import RunFolder, locked
 from ..substitutes.target import WordQuery
 from . import display as tables
 from .stdin import batches_of_lines
@@ -30,6 +28,11 @@ class Query(NamedTuple):
 def run_command(arguments: Namespace) -> None:
     if arguments.command in ("index", "parse"):
         _add_to_run(arguments)
+    elif arguments.command == "check":
+        has_checksums = Run(arguments.run).check()
+        print(
+            "Every file is whole." if has_checksums else "No damage was found, but parts of format 1 have no checksums."
+        )
     elif arguments.command == "export":
         count = Run(arguments.run).export(arguments.format, arguments.output, arguments.threshold)
         advice = "" if count else " Lower --threshold, or train on more text."
@@ -42,17 +45,12 @@ def run_command(arguments: Namespace) -> None:
 
 
 def _add_to_run(arguments: Namespace) -> None:
-    path = Path(arguments.run).expanduser()
-    RunFolder.open(path)
-    with locked(path):
-        if arguments.command == "index":
-            from ..pipeline.indexes import build_indexes
+    from ..pipeline import indexes
 
-            build_indexes(RunFolder.open(path), available_cores())
-        else:
-            from ..substitutes.parsing import add_parses
-
-            add_parses(Run(path).lexicon, path / "parses", arguments.conllu, arguments.model, arguments.tokens)
+    if arguments.command == "index":
+        indexes.index(user_path(arguments.run))
+    else:
+        indexes.parse(user_path(arguments.run), arguments.conllu, arguments.model, arguments.tokens)
 
 
 def _query(run: Run, given: Namespace) -> Query:

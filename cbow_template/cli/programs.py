@@ -1,11 +1,9 @@
 """The three Hydra programs. No other module imports Hydra."""
 
-import re
 import shlex
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,19 +13,15 @@ from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
-from ..config.bundled import bundled
 from ..config.keywords import naming_bad_settings
+from ..config.paths import bundled
 from ..config.schema import Config, EvaluateConfig, FitConfig
 from ..errors import CbowError
 from ..pretrained import by_kind
 from ..run import Run
 from ..storage.run_folder import new_run_name
 from . import display as tables
-
-# Hydra's grammar would reject or retype many real paths and names.
-_TEXT_KEYS = {"corpus.path", "corpus.text_column", "index.dictionary", "output_dir", "checkpoint", "encoder", "head"}
-_TEXT_KEYS |= {"gold", "answers", "word_pairs", "analogies", "output", "data"}
-_LISTED = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+?))\s*(?:,|$)""")
+from .overrides import job_folder, protected, unquoted
 
 
 def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractContextManager[None]]) -> None:
@@ -36,10 +30,8 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
     if argv and "=" not in argv[0] and not argv[0].startswith(("-", "~")):
         raise CbowError(f"{program} takes settings as key=value, such as {first_key}={shlex.quote(argv[0])}")
     is_sweep = bool({"-m", "--multirun"} & set(argv))
-    queries = [
-        _unquoted(word.partition("=")[2]) for word in argv if word.startswith("query=") and program == "evaluate"
-    ]
-    sweep_folder = new_run_name()
+    queries = [unquoted(word.partition("=")[2]) for word in argv if word.startswith("query=") and program == "evaluate"]
+    sweep_folder, job_names = new_run_name(), set[str]()
 
     def run(settings: DictConfig) -> None:
         with plain_errors():
@@ -48,55 +40,34 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
             if queries:
                 config.query = queries[-1]
             if HydraConfig.get().mode == RunMode.MULTIRUN and hasattr(config, "output_dir"):
-                config.output_dir = _job_folder(config.output_dir or str(sweep_folder), argv)
+                config.output_dir = job_folder(config.output_dir or str(sweep_folder), argv, _overrides(), job_names)
             task(config)
 
     kept = [word for word in argv if not (queries and word.startswith("query="))]
     # Hydra takes its overrides only if no flag stands among them.
     sys.argv = [
         f"cbow-template {program}",
-        *(_protected(word, is_sweep) for word in sorted(kept, key=lambda word: word not in ("-m", "--multirun"))),
+        *(protected(word, is_sweep) for word in sorted(kept, key=lambda word: word not in ("-m", "--multirun"))),
     ]
     with TemporaryDirectory() as scratch:
         OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
         hydra.main(str(bundled("conf")), program, version_base="1.3")(run)()
 
 
-def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
-
-
-def _protected(argument: str, is_sweep: bool) -> str:
-    def quoted(text: str) -> str:
-        return "'" + re.sub(r"(\\*)('|$)", lambda match: match[1] * 2 + "\\" * len(match[2]) + match[2], text) + "'"
-
-    key, _, value = argument.partition("=")
-    if key not in _TEXT_KEYS or value == "null" or (is_sweep and "," in value):
-        return argument
-    if value.startswith("[") and value.endswith("]"):
-        return f"{key}=[{','.join(quoted(''.join(item)) for item in _LISTED.findall(value[1:-1]))}]"
-    return f"{key}={quoted(_unquoted(value))}"
-
-
-def _job_folder(base: str, argv: list[str]) -> str:
-    """Each job of a sweep gets a folder named for what varies, unless output_dir varies by itself."""
-    if any(re.match(r"output_dir=.*(\$\{|,)", word) for word in argv):
-        return base
-    swept = {word.partition("=")[0] for word in argv if re.search(r"=([^[].*,|\[.*\],|\w+\()", word)}
-    overrides = [word for word in HydraConfig.get().overrides.task if word.partition("=")[0] in swept]
-    return str(Path(base, re.sub(r"[^\w.]+", "-", "_".join(overrides))[-120:] or "0"))
+def _overrides() -> list[str]:
+    return list(HydraConfig.get().overrides.task)
 
 
 def _train(config: Config) -> None:
     from ..pipeline.whole_run import train_and_index
 
-    if (run := train_and_index(config)) is None:
+    if (run := train_and_index(config, {word.partition("=")[0].lstrip("+") for word in _overrides()})) is None:
         return
     path, example = shlex.quote(str(run.path)), "TEMPLATE"
     print(
         f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
     )
-    if config.corpus.path is None and config.corpus.dataset is None:
+    if run.config.corpus.path is None and run.config.corpus.dataset is None:
         print(
             "The sample corpus is tiny, so expect rough answers and low scores. Give your own text with corpus.path=..."
         )

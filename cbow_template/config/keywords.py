@@ -10,7 +10,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from ..errors import CbowError
-from .bundled import bundled
+from .paths import bundled
 from .schema import Config
 
 
@@ -32,6 +32,10 @@ def configure(base: Config, settings: Mapping[str, Any]) -> Config:
                 config.merge_with(_preset(group, settings.pop(group)))
         _update(config, settings)
         return cast(Config, OmegaConf.to_object(config))
+
+
+def stated_keys(settings: Mapping[str, Any]) -> set[str]:
+    return {key for key, _ in _flattened(settings, "")}
 
 
 def _preset(group: str, name: Any) -> Any:

@@ -54,6 +54,7 @@ class IndexConfig:
     max_templates: int = 100_000
     min_count: int = 3
     dictionary: str | None = None  # a table of `word` and `translation`, in place of CC-CEDICT
+    thesaurus: str | None = None  # a table of `word` and `synonym`, which joins the language's own
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Config:
     index: IndexConfig = field(default_factory=IndexConfig)
     seed: int = 0
     output_dir: str | None = None  # None is a new folder under runs/
+    base: str | None = None  # an earlier run, or a file of word vectors, to start from
 
 
 @dataclass

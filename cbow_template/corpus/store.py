@@ -18,10 +18,10 @@ _EXAMPLE_REACH = 60
 class Store:
     """Form 0 and word 0 stand before and after every sentence. Words are sorted by falling count."""
 
-    def __init__(self, path: Path) -> None:
-        folder = Folder(path)
+    def __init__(self, source: Path | Folder) -> None:
+        self.folder = folder = source if isinstance(source, Folder) else Folder(source)
         about = folder.json("corpus")
-        self.path = path
+        self.path = folder.path
         self.language = languages.load(about["language"])
         self.fingerprint: str = about["fingerprint"]
         self.tokens = folder.array("tokens")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..config.bundled import bundled
+from ..config.paths import bundled
 from ..config.schema import EvaluateConfig
 from ..errors import CbowError
 from ..languages import Language, detect
 from ..languages.packaged import packaged_file
 from ..pretrained import by_kind
 from ..run import Run
-from ..storage.folders import write_json
+from ..storage.atomic import write_json
 from ..substitutes.substituter import Substituter
 from ..text.files import extension, matching_files
 from .gold_files import read_labelled

@@ -18,7 +18,7 @@ from ..evaluation.measures import Score
 from ..evaluation.substitute_scores import NO_PREDICTION, Prediction, score_words
 from ..pretrained import masked_model
 from ..run import Run
-from ..storage.folders import write_json
+from ..storage.atomic import write_json
 from ..storage.run_folder import new_run_name
 from ..substitutes.examiner import Examiner, look_closer
 from ..substitutes.head import Head, Validator

@@ -1,9 +1,11 @@
 """Join the trained vectors with the thesaurus, once, into arrays that queries map."""
 
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from ..arrays import Array
+from ..arrays.columns import places_in
 from ..arrays.keys import pair_keys
 from ..arrays.matrices import matrix, whitening
 from ..arrays.vectors import unit
@@ -15,19 +17,30 @@ from ..storage.ragged import Ragged
 from ..text.tokens import Kind
 from .entries import Entries, find_entries
 from .glosses import defining_entries, gloss_words
+from .own_synonyms import read_synonyms
 from .word_lists import write_word_lists
 
 _WHITENING_WORDS = 50_000
+_BORROWED_WORDS = 6000  # the commonest of a base that the thesaurus lists, so that queries can use them
 _CORPUS_WEIGHT = 6
 _ENTRIES_AT_ONCE = 2048  # so that their relations fit in the cache
 
 
-def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
-    """`vectors` holds a row for each word of the vocabulary."""
-    size = len(vectors)
+def write_lexicon(
+    store: Store, vectors: Array, others: tuple[list[str], Array], own_thesaurus: str | None, out: FolderWriter
+) -> None:
+    """`vectors` holds a row for each word of the vocabulary, and `others` the words that only the run's base has."""
+    size, language = len(vectors), store.language
     words, counts, kinds = store.words.tolist(size), store.word_count[:size], store.word_kind[:size]
-    thesaurus = store.language.thesaurus()
-    entries = find_entries(words, kinds, thesaurus, store.language)
+    thesaurus = language.thesaurus()
+    if own_thesaurus is not None:
+        thesaurus = thesaurus.with_synonyms(read_synonyms(language, own_thesaurus))
+    if others[0]:
+        borrowed = np.flatnonzero(places_in(pa.array(others[0]), thesaurus.members.lemma) >= 0)[:_BORROWED_WORDS]
+        words, vectors = words + [others[0][row] for row in borrowed], np.vstack([vectors, others[1][borrowed]])
+        counts = np.r_[counts, np.ones(len(borrowed))]
+        kinds = np.r_[kinds, np.full(len(borrowed), Kind.WORD, np.uint8)]
+    entries = find_entries(words, kinds, thesaurus, language)
     readings, total = entries.readings, len(entries.kinds)
 
     common = slice(1, _WHITENING_WORDS)
@@ -38,14 +51,18 @@ def write_lexicon(store: Store, vectors: Array, out: FolderWriter) -> None:
     entry_count = np.bincount(readings["entry"], uses, total)
     # A form that mostly means something else says little about this lemma.
     shares = np.sqrt(uses) * readings["probability"]
-    entry_vectors = unit(matrix(readings["entry"], readings["word"], shares, (total, size)) @ word_vectors)
+    entry_vectors = unit(matrix(readings["entry"], readings["word"], shares, (total, len(words))) @ word_vectors)
 
-    out.append("word_vectors", word_vectors)
+    out.append("word_vectors", word_vectors[:size])
     out.append_strings("lemmas", entries.lemmas.to_pylist())
     out.append("kind", entries.kinds)
     out.append("count", entry_count, np.float32)
     Ragged.write(
-        out, "readings", readings["word"], size, **{name: readings[name] for name in ("entry", "form", "probability")}
+        out,
+        "readings",
+        readings["word"],
+        len(words),
+        **{name: readings[name] for name in ("entry", "form", "probability")},
     )
 
     informativeness = np.where(kinds >= Kind.NUMBER, 1e-4 / (1e-4 + counts / store.token_count), 0)

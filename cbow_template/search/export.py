@@ -10,7 +10,7 @@ from typing import IO
 from ..arrays import Array
 from ..errors import CbowError
 from ..languages import Language
-from ..storage.folders import replacing
+from ..storage.atomic import replacing
 from ..templates.finder import Finder
 from ..templates.rules import THRESHOLD, confident_answers, synonym_rules
 

@@ -18,17 +18,24 @@ def cache_folder() -> Path:
     return path
 
 
-def cached(name: str, key: object, write: Callable[[FolderWriter], None]) -> Folder:
+def cached(name: str, key: object, write: Callable[[FolderWriter], None], verifies: bool = False) -> Folder:
     """A folder that is written once for each key. The key's `repr` must hold all that decides the content."""
     home = cache_folder() / f"{name}-{hashlib.sha256(repr(key).encode()).hexdigest()[:24]}"
-    with suppress(CbowError):
-        return Folder(home / "files")
+
+    def stored() -> Folder:
+        folder = Folder(home / "files")
+        if verifies:
+            folder.verify()
+        return folder
+
+    with suppress(CbowError):  # one that is absent or damaged is made again
+        return stored()
     from filelock import FileLock
 
     home.mkdir(mode=0o700, exist_ok=True)
     with FileLock(home / ".lock"):
         with suppress(CbowError):  # another process may have written it meanwhile
-            return Folder(home / "files")
+            return stored()
         remove_partials(home)
         with new_folder(home / "files") as out:
             write(out)

@@ -1,109 +1,113 @@
 """Folders of arrays, strings and JSON that appear whole or not at all. Nothing is pickled."""
 
+import gc
+import io
 import json
+import mmap
 import os
-import re
 import shutil
 import tempfile
-from bisect import bisect_left
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..arrays import Array
 from ..errors import CbowError
+from .atomic import PARTIAL, flush, read_json, write_json
+from .strings import Strings
 
-SIZES = "sizes.json"
-PARTIAL = ".partial-"
-_EARLY_STRINGS = 1 << 18
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary file that takes the place of `path` once it is written."""
-    partial = path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
-    try:
-        yield partial
-        _flush(partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def write_json(path: Path, value: Any) -> None:
-    with replacing(path) as partial:
-        partial.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", "utf-8")
-
-
-def read_json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_text("utf-8-sig"))
-    except (FileNotFoundError, ValueError) as error:
-        raise CbowError(f"{path} is missing or damaged: {error}") from error
-
-
-def _flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
-
-
-class Strings:
-    """A mapped list of strings, none of which holds a newline."""
-
-    def __init__(self, data: Array, ends: Array) -> None:
-        self._data, self._ends = data.data, ends.data
-
-    def __len__(self) -> int:
-        return len(self._ends) - 1
-
-    def __getitem__(self, index: int) -> str:
-        return str(self._data[self._ends[index] : self._ends[index + 1] - 1], "utf-8")
-
-    def find(self, text: str) -> int:
-        """The index of a string other than the first, or -1. Late ones take a scan."""
-        if index := self._early.get(text):
-            return index
-        match = re.search(b"\n" + re.escape(text.encode()) + b"\n", self._data)
-        return bisect_left(self._ends, match.start() + 1) if match else -1
-
-    @cached_property
-    def _early(self) -> dict[str, int]:
-        return {text: index for index, text in enumerate(self.tolist(min(len(self), _EARLY_STRINGS)))}
-
-    def tolist(self, stop: int | None = None) -> list[str]:
-        end = self._ends[len(self) if stop is None else stop]
-        return str(self._data[:end], "utf-8").split("\n")[:-1]
+SIZES, _CHECKSUMS = "sizes.json", "checksums.json"
+_MIN_MAPPED_BYTES = 1 << 18  # each map holds a file descriptor
+_HEADER_BYTES = 4096
+_maps: WeakValueDictionary[tuple[Path, int], mmap.mmap] = WeakValueDictionary()  # by their folder
 
 
 class Folder:
-    """A finished folder. Opening it checks that no file was lost or cut short."""
+    """A finished folder. All of its files are opened at once, so it stays whole if they are then deleted."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        for name, size in read_json(path / SIZES).items():
-            file = path / name
-            if not file.is_file() or file.stat().st_size != size:
-                raise CbowError(f"{file} is missing or truncated. Copy it again, or train again.")
+        self.path, resolved = path, path.resolve()
+        self._contents: dict[str, Any] = {}
+        self._unpacked: dict[str, Array] = {}
+        for name, size in _listing(path).items():
+            try:
+                with (path / name).open("rb") as file:
+                    is_small = size < _MIN_MAPPED_BYTES
+                    data: Any = file.read() if is_small else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            except (FileNotFoundError, ValueError):  # an empty file cannot be mapped
+                data = None
+            if data is None or len(data) != size:
+                raise CbowError(f"{path / name} is missing or truncated. Copy it again, or train again.")
+            self._contents[name] = data
+            if not is_small:
+                _maps[resolved, id(data)] = data
+
+    def __contains__(self, name: str) -> bool:
+        return any(name + ending in self._contents for ending in (".npy", ".npz", ".json", ".text.npy", ".text.npz"))
 
     def array(self, name: str) -> Array:
-        file = self.path / f"{name}.npy"
-        if name.endswith(".probability") and not file.exists():
-            file = self.path / f"{name.removesuffix('.probability')}.chance.npy"  # its name in format 1
+        if name.endswith(".probability") and name not in self:
+            name = name.replace(".probability", ".chance")  # its name in format 1
         try:
-            return np.asarray(np.load(file, mmap_mode="r"))
-        except (ValueError, EOFError) as error:
-            raise CbowError(f"{file} is damaged. Copy it again, or train again.") from error
+            if f"{name}.npz" not in self._contents:
+                return _view(self._contents[f"{name}.npy"])
+            if name not in self._unpacked:
+                from .packing import unpack
+
+                self._unpacked[name] = unpack(self._contents[f"{name}.npz"])
+            return self._unpacked[name]
+        except (KeyError, ValueError, TypeError, SyntaxError, TokenError) as error:
+            raise _damaged(self.path / f"{name}.npy") from error
 
     def strings(self, name: str) -> Strings:
         return Strings(self.array(f"{name}.text"), self.array(f"{name}.ends"))
 
     def json(self, name: str) -> Any:
-        return read_json(self.path / f"{name}.json")
+        try:
+            return json.loads(self._contents[f"{name}.json"][:])
+        except (KeyError, ValueError) as error:
+            raise _damaged(self.path / f"{name}.json") from error
+
+    def verify(self) -> bool:
+        """Read every byte, and refuse any that has changed. False if the folder, of format 1, has no checksums."""
+        if _CHECKSUMS not in self._contents:
+            return False
+        expected = self.json("checksums")
+        for name, data in self._contents.items():
+            if name != _CHECKSUMS and zlib.crc32(data) != expected.get(name):
+                raise _damaged(self.path / name)
+        return True
+
+    def copy_to(self, out: "FolderWriter") -> None:
+        for name, data in self._contents.items():
+            if name != _CHECKSUMS:
+                (out.path / name).write_bytes(data)
+
+
+def _listing(path: Path) -> dict[str, int]:
+    sizes = read_json(path / SIZES)
+    if not isinstance(sizes, dict) or any(Path(name).name != name or type(sizes[name]) is not int for name in sizes):
+        raise _damaged(path / SIZES)
+    return sizes
+
+
+def _damaged(file: Path) -> CbowError:
+    return CbowError(f"{file} is damaged. Copy it again, or train again.")
+
+
+def _view(data: Any) -> Array:
+    """The array in the bytes of a .npy file, without a copy."""
+    header = io.BytesIO(data[:_HEADER_BYTES])
+    np.lib.format.read_magic(header)
+    shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.frombuffer(data, dtype, offset=header.tell()).reshape(shape)
 
 
 class FolderWriter:
@@ -155,28 +159,60 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def new_folder(path: Path) -> Iterator[FolderWriter]:
+def new_folder(path: Path, is_packed: bool = False) -> Iterator[FolderWriter]:
     with scratch_folder(path.parent) as scratch:
         staged = scratch / "new"
         staged.mkdir()
         yield FolderWriter(staged)
+        if is_packed:
+            from .packing import pack
+
+            for file in list(staged.glob("*.npy")):
+                pack(file)
+        write_json(staged / _CHECKSUMS, {file.name: _checksum(file) for file in sorted(staged.iterdir())})
         files = sorted(staged.iterdir())
         for file in files:
-            _flush(file)
+            flush(file)
         write_json(staged / SIZES, {file.name: file.stat().st_size for file in files})
         if path.exists():
             path.rename(scratch / "old")
         staged.rename(path)
 
 
-def link_folder(source: Path, path: Path) -> None:
-    """Give `path` the files of `source`, sharing their disk space where the file system can."""
-    with new_folder(path) as out:
-        for name in read_json(source / SIZES):
-            try:
-                os.link(source / name, out.path / name)
-            except OSError:
-                shutil.copyfile(source / name, out.path / name)
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while data := file.read(1 << 20):
+            checksum = zlib.crc32(data, checksum)
+    return checksum
+
+
+def files_of(path: Path) -> list[Path]:
+    """What we wrote into a folder. The list itself comes last, so that deleting them can be begun again."""
+    try:
+        return [path / name for name in [*_listing(path), SIZES]]
+    except (CbowError, NotADirectoryError):
+        return []
+
+
+def remove_folder(path: Path) -> bool:
+    """Delete our own files, and the folder if that empties it. False if some are in use, which Windows forbids."""
+
+    def is_mapped() -> bool:
+        return any(folder == path.resolve() for folder, _ in list(_maps))
+
+    if is_mapped():
+        gc.collect()  # a run that was dropped may still be waiting for the collector
+    if is_mapped():
+        return False
+    try:
+        for file in files_of(path):
+            file.unlink(missing_ok=True)
+    except PermissionError:
+        return False
+    with suppress(OSError):
+        path.rmdir()
+    return True
 
 
 def remove_partials(parent: Path) -> None:

@@ -1,84 +1,193 @@
-"""A run on disk. `run.json` names the last whole checkpoint, and is replaced only once that is written."""
+"""The one owner of a run on disk. It builds beside what queries read, and then switches in one step."""
 
-import re
-import shutil
-from collections.abc import Callable, Iterator
+import copy
+import threading
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..config.schema import Config, CorpusConfig, IndexConfig, ModelConfig, TrainerConfig
 from ..errors import CbowError
-from .folders import Folder, FolderWriter, new_folder, read_json, remove_partials, write_json
+from .atomic import read_json, replacing, write_json
+from .folders import Folder, FolderWriter, files_of, new_folder, remove_folder, remove_partials
+from .manifest import MANIFEST, METRICS, PROJECTOR_CONFIG, Manifest, State
 
-FORMAT_VERSION = 1
-MANIFEST = "run.json"
-_DERIVED = r"lexicon|templates|lexical|search|evaluation\.json"  # from one checkpoint's weights
-_OWN_NAMES = re.compile(
-    rf"metrics\.json|corpus|parses|model-\d+|events\.out\.tfevents\..*|projector|projector_config\.pbtxt|{_DERIVED}"
-)
-
-
-@dataclass
-class Progress:
-    position: int = 0  # passages trained, over all epochs
-    examples: int = 0
-    prepare_seconds: float = 0
-    train_seconds: float = 0
-    is_trained: bool = False
-    is_indexed: bool = False
-    is_finished: bool = False
+EVALUATION = "evaluation.json"
+_LOCK = ".cbow-lock"
+_PUBLISHED = (METRICS, PROJECTOR_CONFIG)  # other tools look for these by name
 
 
-@dataclass
-class RunFolder:
-    path: Path
-    config: Config
-    fingerprint: str  # of the corpus
-    progress: Progress = field(default_factory=Progress)
+class Snapshot:
+    """A run as it is now, whatever is written to its folder afterwards."""
 
-    @classmethod
-    def open(cls, path: Path) -> "RunFolder":
-        if not (path / MANIFEST).is_file():
-            inside = sorted(str(found.parent) for found in path.glob(f"*/{MANIFEST}"))
-            hint = f" Runs inside it: {', '.join(inside[-5:])}" if inside else " Give the output_dir of a training run."
-            raise CbowError(f"{path} is not a run: it has no {MANIFEST}.{hint}")
-        manifest = read_json(path / MANIFEST)
-        try:
-            if manifest["format_version"] != FORMAT_VERSION:
-                raise CbowError(
-                    f"{path} has format version {manifest['format_version']}, and this release reads version "
-                    f"{FORMAT_VERSION}. Upgrade cbow-template."
-                )
-            sections = {"corpus": CorpusConfig, "model": ModelConfig, "trainer": TrainerConfig, "index": IndexConfig}
-            saved = manifest["config"]
-            config = Config(**{**saved, **{name: kind(**saved[name]) for name, kind in sections.items()}})
-            return cls(path, config, manifest["fingerprint"], Progress(**manifest["progress"]))
-        except (KeyError, TypeError) as error:
-            raise CbowError(f"{path / MANIFEST} is damaged: {error!r}") from error
+    def __init__(self, path: Path, state: State | None = None) -> None:
+        self.path, self.state = path, state or Manifest.read(path).current
+        while True:
+            try:
+                self.parts = {part: Folder(path / name) for part, name in self.state.parts.items()}
+                return
+            except CbowError:
+                if state or (newer := Manifest.read(path).current).parts == self.state.parts:
+                    raise
+                self.state = newer  # a writer switched while we were opening
 
-    def write(self) -> None:
-        content = {"config": asdict(self.config), "fingerprint": self.fingerprint, "progress": asdict(self.progress)}
-        write_json(self.path / MANIFEST, {"format_version": FORMAT_VERSION, **content})
+    def part(self, name: str) -> Folder:
+        if "model" not in self.parts:
+            raise CbowError(f"{self.path} has no checkpoint yet. Continue it with trainer.resume=true.")
+        if name not in self.parts:
+            raise CbowError(f"{self.path} has weights but no index yet. Make it with: cbow-template index {self.path}")
+        return self.parts[name]
 
     @property
     def identity(self) -> str:
-        """Differs between any two sets of weights, and stays the same when a run is moved."""
-        return repr((self.fingerprint, self.progress.position, self.progress.train_seconds, self.config.index))
+        """Differs between any two runs, and stays the same when one is moved."""
+        state = self.state
+        checksums = [folder.json("checksums") for folder in self.parts.values() if "checksums" in folder]
+        return repr((state.fingerprint, state.progress.position, state.progress.train_seconds, checksums))
 
-    def checkpoint(self) -> Folder:
-        if not self.progress.position:
-            raise CbowError(f"{self.path} has no checkpoint yet. Continue it with trainer.resume=true.")
-        return Folder(self.path / f"model-{self.progress.position}")
+    def verify(self) -> bool:
+        """False if some part, of format 1, has only its files' sizes to check."""
+        return all([folder.verify() for folder in self.parts.values()])  # noqa: C419
 
-    def save_checkpoint(self, save: Callable[[FolderWriter], None]) -> None:
-        name = f"model-{self.progress.position}"
-        with new_folder(self.path / name) as out:
-            save(out)
-        self.progress.is_indexed = False
-        self.write()
-        remove(self.path, lambda other: other != name and bool(re.fullmatch(rf"model-\d+|{_DERIVED}", other)))
+
+class RunFolder:
+    """The writer, from `writing`. It changes `state`, which is the current run unless that must go on answering."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._naming = path, threading.Lock()
+        self.manifest = Manifest.read(path) if (path / MANIFEST).exists() else None
+        if not self.manifest and (taken := [name for name in _PUBLISHED if (path / name).exists()]):
+            raise CbowError(f"{path} is not a run, and a run would replace its {taken[0]}. Choose another output_dir.")
+
+    def begin(self, state: State, replaces: bool = True) -> None:
+        """Record a run before any work is done on it. With `replaces`, it takes the place of unfinished work."""
+        self.state = state = copy.deepcopy(state)
+        manifest = self.manifest = self._manifest = self.manifest or Manifest(state)
+        if not replaces:
+            return  # it is recorded only when it is whole
+        is_continued = state.parts.get("model") == manifest.current.parts.get("model")
+        if "model" not in manifest.current.parts or (is_continued and not manifest.current.is_indexed):
+            manifest.current, manifest.next = state, None
+        else:
+            manifest.next = state
+        self.save()
+
+    @contextmanager
+    def new_part(self, part: str, is_packed: bool = False) -> Iterator[FolderWriter]:
+        """Readers get it at the next `save` or `finish`."""
+        manifest, name = self._manifest, part
+        with self._naming:
+            while name in manifest.folders or (self.path / name).exists():
+                manifest.serial += 1
+                name = f"{part}-{manifest.serial}"
+            manifest.folders.append(name)
+            self._recorded().write(self.path)
+        with new_folder(self.path / name, is_packed) as out:
+            yield out
+        self.state.parts[part] = name
+
+    def _recorded(self) -> Manifest:
+        """What is on disk, with the folders that we own now. Progress in memory may be ahead of the checkpoint."""
+        recorded = Manifest.read(self.path)
+        recorded.folders, recorded.serial = self._manifest.folders, self._manifest.serial
+        return recorded
+
+    def add_file(self, name: str) -> None:
+        self.state.files.append(name)
+        self._manifest.files.append(name)
+        self.save()
+
+    def open(self, part: str) -> Folder:
+        return Folder(self.path / self.state.parts[part])
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.path, self.state)
+
+    def sources(self) -> Snapshot:
+        """What indexes are made from. The old ones are left unread, so that damaged ones can be replaced."""
+        return Snapshot(self.path, replace(self.state, parts=self.state.sources))
+
+    def save(self) -> None:
+        """Record the state, then delete what no state needs."""
+        manifest = self._manifest
+        manifest.write(self.path)
+        states = [state for state in (manifest.current, manifest.next) if state]
+        needed = {name for state in states for name in [*state.parts.values(), *state.files]}
+        folders = [name for name in manifest.folders if name in needed or not remove_folder(self.path / name)]
+        files = [name for name in manifest.files if name in needed or not self._remove_file(name)]
+        if (folders, files) != (manifest.folders, manifest.files):
+            manifest.folders, manifest.files = folders, files
+            manifest.write(self.path)
+
+    def _remove_file(self, name: str) -> bool:
+        try:
+            (self.path / name).unlink(missing_ok=True)
+        except PermissionError:
+            return False
+        with suppress(OSError):
+            for parent in list(Path(name).parents)[:-1]:
+                (self.path / parent).rmdir()
+        return True
+
+    def finish(self) -> None:
+        """Make the state the one that queries read."""
+        manifest, state = self._manifest, self.state
+        has_new_weights = state.parts["model"] != manifest.current.parts.get("model")
+        manifest.current, manifest.next = state, None if manifest.next is state else manifest.next
+        self.save()
+        if state.metrics:
+            write_json(self.path / METRICS, state.metrics)
+        if "projector" in state.parts:
+            config = (self.path / state.parts["projector"] / PROJECTOR_CONFIG).read_text()
+            with replacing(self.path / PROJECTOR_CONFIG) as partial:
+                partial.write_text(config.replace("{folder}", state.parts["projector"]))
+        elif has_new_weights:
+            (self.path / PROJECTOR_CONFIG).unlink(missing_ok=True)
+        if has_new_weights and _is_our_evaluation(self.path / EVALUATION):
+            (self.path / EVALUATION).unlink()
+
+    @property
+    def is_replacing(self) -> bool:
+        return self._manifest.next is self.state
+
+    def abandon_changes(self, earlier: State) -> None:
+        """Go back to the state that was resumed, when no training has been added to it."""
+        earlier.files = self.state.files
+        if self.is_replacing and earlier.parts == self._manifest.current.parts:
+            self._manifest.next = None
+            self.save()
+        else:
+            self.begin(earlier)
+
+    def abandon(self) -> None:
+        """Forget a run that cannot be continued. Any run that it was to replace stays."""
+        manifest = self._manifest
+        is_alone = not self.is_replacing
+        if is_alone:
+            self.state.parts, self.state.files = {}, []
+        manifest.next = None
+        self.save()
+        if is_alone and not manifest.folders:
+            (self.path / MANIFEST).unlink()
+
+
+def _is_our_evaluation(file: Path) -> bool:
+    with suppress(CbowError, KeyError, TypeError):
+        content = read_json(file)
+        return "scores" in content and "checkpoint" in content["settings"]
+    return False
+
+
+def own_files(path: Path) -> set[Path]:
+    """Every file that a run wrote into a folder. It is empty if the folder is not a run."""
+    try:
+        manifest = Manifest.read(path)
+    except CbowError:
+        return set()
+    loose = [MANIFEST, *_PUBLISHED, *manifest.files, *[EVALUATION] * _is_our_evaluation(path / EVALUATION)]
+    inside = (file for name in manifest.folders for file in files_of(path / name))
+    return {*(path / name for name in loose), *inside, *path.glob("events.out.tfevents.*")}
 
 
 def new_run_name(prefix: str = "") -> Path:
@@ -88,36 +197,26 @@ def new_run_name(prefix: str = "") -> Path:
     return path
 
 
-def own_files(path: Path) -> list[Path]:
-    return [child for child in path.iterdir() if _OWN_NAMES.fullmatch(child.name)]
-
-
-def remove(path: Path, condition: Callable[[str], bool] = bool) -> None:
-    """Only what a run writes is ever deleted."""
-    for child in own_files(path):
-        if condition(child.name):
-            shutil.rmtree(child) if child.is_dir() else child.unlink()
-
-
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[RunFolder]:
     """Be the only writer of a run's folder. A folder made here and left empty is taken away again."""
     from filelock import FileLock, Timeout
 
     is_new = not path.exists()
     path.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path / ".lock", timeout=0)
+    lock = FileLock(path / _LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout:
         raise CbowError(f"Another run is writing to {path}. Wait for it, or choose another output_dir.") from None
     try:
         remove_partials(path)
-        yield
+        yield RunFolder(path)
     finally:
-        if not (path / MANIFEST).exists():
+        is_empty = not (path / MANIFEST).exists()
+        lock.release()
+        if is_empty:
             with suppress(OSError):
-                (path / ".lock").unlink()
+                (path / _LOCK).unlink(missing_ok=True)
                 if is_new:
                     path.rmdir()
-        lock.release()

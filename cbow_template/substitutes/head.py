@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import CbowError
-from ..storage.folders import read_json
+from ..storage.atomic import read_json
 
 FORMAT_VERSION = 1
 _ARRAYS = ("mean", "scale", "linear", "hidden", "hidden_bias", "output")

@@ -16,7 +16,7 @@ from ..corpus.store import Store
 from ..errors import CbowError, missing_extra
 from ..lexicon.lexicon import Lexicon
 from ..storage.capacity import available_cores
-from ..storage.folders import new_folder
+from ..storage.folders import FolderWriter
 from ..storage.ragged import Ragged
 from ..text.files import numbered_lines
 from ..text.tokens import Kind
@@ -34,13 +34,13 @@ class Node(NamedTuple):
     relation: str
 
 
-def add_parses(lexicon: Lexicon, path: Path, conllu: list[str] | None, model: str | None, tokens: int) -> None:
+def write_parses(lexicon: Lexicon, conllu: list[str] | None, model: str | None, tokens: int, out: FolderWriter) -> None:
     if conllu:
         sentences = (sentence for file in conllu for sentence in read_conllu(Path(file).expanduser()))
-        count = write_triples(lexicon, sentences, path)
+        count = write_triples(lexicon, sentences, out)
     else:
         count = write_triples(
-            lexicon, _parse(lexicon.store, model or f"{lexicon.language.code}_core_web_sm", tokens), path
+            lexicon, _parse(lexicon.store, model or f"{lexicon.language.code}_core_web_sm", tokens), out
         )
     log.info("Added %s distinct triples. Substitutes now have the feature F_DS.", f"{count:,}")
 
@@ -87,7 +87,7 @@ def _parse(store: Store, model: str, tokens: int) -> Iterator[list[Node]]:
             yield [Node(t.text, t.pos_, -1 if t.head.i == t.i else t.head.i, t.dep_) for t in document]
 
 
-def write_triples(lexicon: Lexicon, sentences: Iterable[list[Node]], path: Path) -> int:
+def write_triples(lexicon: Lexicon, sentences: Iterable[list[Node]], out: FolderWriter) -> int:
     relations: dict[str, int] = {}
     size = len(lexicon.kind)
     entry_counts = np.zeros(size, np.int64)
@@ -112,7 +112,7 @@ def write_triples(lexicon: Lexicon, sentences: Iterable[list[Node]], path: Path)
                         rows += [(head, relation, entry), (entry, relation + 1, head)]
             yield dict(zip("wrt", np.array(rows, np.int32).reshape(-1, 3).T.copy(), strict=True))
 
-    with counter(path.parent, available_cores()) as counts:
+    with counter(out.path.parent, available_cores()) as counts:
         counts.load("triples", batches())
         # P(w,r,t) log(P(w,r,t) / (P(w|r) P(t|r) P(r))), in counts. As in Lin's work, only positive values are kept.
         table = counts.table(
@@ -122,8 +122,7 @@ def write_triples(lexicon: Lexicon, sentences: Iterable[list[Node]], path: Path)
         )
     if not len(table["w"]):
         raise CbowError("No dependency triples were found between words that this run knows.")
-    with new_folder(path) as out:
-        Ragged.write(out, "triples", table["w"], size, key=table["key"], information=table["i"])
-        out.append("totals", np.bincount(table["w"], table["i"], size))
-        out.append("counts", entry_counts)
+    Ragged.write(out, "triples", table["w"], size, key=table["key"], information=table["i"])
+    out.append("totals", np.bincount(table["w"], table["i"], size))
+    out.append("counts", entry_counts)
     return len(table["w"])

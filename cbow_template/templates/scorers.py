@@ -11,7 +11,7 @@ from ..arrays import Array
 from ..arrays.keys import look_up, pair_keys
 from ..arrays.vectors import sigmoid, top, unit
 from ..languages.grammar import Shape
-from ..storage.folders import read_json
+from ..storage.atomic import read_json
 from .features import Features, meaning_features, prior_features, slot_features
 from .inventory import Inventory
 from .profiles import Profiles, input_means, search_vectors

@@ -11,6 +11,7 @@ import torch
 from tqdm import tqdm
 
 from ..errors import CbowError
+from ..storage.manifest import State
 from ..storage.run_folder import RunFolder
 from .board import Board
 from .ranks import Ranks
@@ -20,11 +21,16 @@ _BATCHES_PER_THREAD = 64  # in a round: a few seconds of work
 _MIN_ROUNDS = 50
 _MIN_BATCHES_PER_THREAD = 4  # so that threads seldom wait for each other
 _HELDOUT_POINTS = 20
+_MIN_JUDGED = 300  # held-out examples: with fewer, their loss is mostly noise
 _DIVERGED = 3  # times the loss of an untrained model
 
 
 class Stopped(KeyboardInterrupt):
     """Training was asked to stop, and saved a checkpoint first."""
+
+
+class Diverged(CbowError):
+    """The weights are of no use."""
 
 
 @contextmanager
@@ -40,9 +46,9 @@ def _stop_requests() -> Iterator[threading.Event]:
             signal.signal(number, handler)
 
 
-def run_epochs(trainer: Trainer, run: RunFolder, ranks: Ranks, board: Board | None) -> None:
-    """Only the rank that has the board writes."""
-    schedule, progress = trainer.schedule, run.progress
+def run_epochs(trainer: Trainer, state: State, ranks: Ranks, run: RunFolder | None, board: Board | None) -> None:
+    """Only the rank that has the run and the board writes."""
+    schedule, progress = trainer.schedule, state.progress
     workers = ranks.from_first(trainer.threads) * ranks.count
     per_worker = schedule.total // (schedule.batch_passages * _MIN_ROUNDS * workers)
     round_batches = workers * min(
@@ -65,17 +71,19 @@ def run_epochs(trainer: Trainer, run: RunFolder, ranks: Ranks, board: Board | No
             started, before = time.perf_counter(), progress.position
             batches, after = schedule.batches(before, round_batches)
             own = trainer.train(batches[ranks.rank :: ranks.count])
+            if trainer.anchor:
+                trainer.anchor.pull((after - before) / schedule.total)
             loss, examples, stops = ranks.total(*own, stop_requested.is_set())
             ranks.merge(trainer.headroom, batches[0].rate, examples)
             seconds = time.perf_counter() - started
             mean_loss = loss / max(examples, 1)
             if not mean_loss <= _DIVERGED * trainer.untrained_loss:
-                raise _diverged(run)
+                raise _diverged(state)
 
             progress.position, progress.is_trained = after, after == schedule.total
             progress.examples += int(examples)
             progress.train_seconds += seconds
-            if board is not None:
+            if run and board:
                 bar.set_postfix(loss=f"{mean_loss:.3f}", refresh=False)
                 bar.update(tokens(after) - tokens(before))
                 scalars = {"learning_rate": batches[-1].rate, "throughput/examples_per_second": examples / seconds}
@@ -85,23 +93,37 @@ def run_epochs(trainer: Trainer, run: RunFolder, ranks: Ranks, board: Board | No
                 if after * _HELDOUT_POINTS // schedule.total > before * _HELDOUT_POINTS // schedule.total:
                     scalars["loss/heldout"] = trainer.heldout_loss()
                 board.scalars(scalars, tokens(after))
-                if stops or progress.is_trained or time.monotonic() - saved_at >= run.config.trainer.checkpoint_seconds:
+                if (
+                    stops
+                    or progress.is_trained
+                    or time.monotonic() - saved_at >= state.config.trainer.checkpoint_seconds
+                ):
                     _save(trainer, run)
                     saved_at = time.monotonic()
             if stops:
                 ranks.from_first(None)  # or torchrun would end the first rank while it saves
-                raise Stopped(f"Stopped and saved. Continue with: trainer.resume=true output_dir={run.path}")
+                raise Stopped(f"Stopped and saved. Continue with: trainer.resume=true output_dir={run and run.path}")
 
 
 def _save(trainer: Trainer, run: RunFolder) -> None:
     extremes = [float(edge) for weights in trainer.model.parameters() for edge in torch.aminmax(weights.detach())]
     if not all(map(math.isfinite, extremes)):
-        raise _diverged(run)
-    run.save_checkpoint(trainer.model.save)
+        raise _diverged(run.state)
+    state = run.state
+    is_judged = state.progress.is_trained and len(trainer.heldout.spans) >= _MIN_JUDGED
+    if is_judged and trainer.heldout_loss() > 1.01 * trainer.heldout_untrained_loss:
+        raise Diverged(
+            "The trained model predicts held-out text worse than an untrained one. Lower "
+            f"trainer.learning_rate={state.config.trainer.learning_rate} or trainer.epochs, or give more text."
+        )
+    with run.new_part("model") as out:
+        trainer.model.save(out)
+    state.parts = state.sources
+    run.save()
 
 
-def _diverged(run: RunFolder) -> CbowError:
-    return CbowError(
-        f"Training diverged at trainer.learning_rate={run.config.trainer.learning_rate}. Any earlier checkpoint in "
-        f"{run.path} is kept. Lower the rate (on a GPU, or trainer.stale_step) and run again."
+def _diverged(state: State) -> Diverged:
+    return Diverged(
+        f"Training diverged at trainer.learning_rate={state.config.trainer.learning_rate}. Any earlier checkpoint "
+        "is kept. Lower the rate (on a GPU, or trainer.stale_step) and run again."
     )

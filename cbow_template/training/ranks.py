@@ -1,5 +1,6 @@
 """The processes that torchrun starts. They share out the batches and merge their weights after each round."""
 
+import atexit
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from ..errors import CbowError
 from ..model.kernels.contract import Headroom, merge_weights
 from ..model.module import ExtendedCBOW, padded
 
-# One machine may still be preparing its corpus when the others are ready, but a round takes seconds.
+# One machine may still be preparing or indexing when the others are ready, but a round takes seconds.
 _START_TIMEOUT, _ROUND_TIMEOUT = timedelta(hours=12), timedelta(minutes=10)
 _ROWS_PER_MESSAGE = 1 << 18
 
@@ -38,16 +39,19 @@ class Ranks:
         self.local_rank = int(os.environ.get("LOCAL_RANK", 0))
         self.local_count = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
         self._weights: list[tuple[torch.Tensor, torch.Tensor]] = []  # each with its value at the last merge
+        if self.count > 1 and not distributed.is_initialized():
+            with _talking():  # once for all the jobs of a sweep: a second group would find the first one's addresses
+                distributed.init_process_group("gloo", timeout=_START_TIMEOUT)
+            atexit.register(distributed.destroy_process_group)
 
-    def __enter__(self) -> "Ranks":
+    def wait(self) -> None:
         if self.count > 1:
             with _talking():
-                distributed.init_process_group("gloo", timeout=_START_TIMEOUT)
-        return self
+                distributed.barrier()
 
-    def __exit__(self, *_: object) -> None:
-        if self.count > 1:
-            distributed.destroy_process_group()
+    def release(self) -> None:
+        """Let go of the weights, since indexing needs the memory."""
+        self._weights = []
 
     def from_first(self, value: Value) -> Value:
         if self.count == 1:

@@ -18,23 +18,14 @@ from ..model.kernels.contract import Headroom, Step
 from ..model.kernels.cpu import CpuStep
 from ..model.module import ExtendedCBOW, flatten_ranges
 from ..storage.capacity import available_cores
+from .base_vectors import Anchor
+from .devices import gpu_step
 from .schedule import Batch, Schedule
 
 _BATCH_TOKENS = {"cpu": 1 << 17, "cuda": 1 << 22}
+_MIN_TOKENS_PER_THREAD = 1_000_000  # with fewer, threads see too little of each other's updates
 _SURVEY_TOKENS = 1 << 19
 _MIN_WAVES_PER_EPOCH = 1000  # a small corpus needs enough updates that see each other
-
-
-def choose_device(name: str, local_rank: int = 0) -> torch.device:
-    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
-        return torch.device("cpu")
-    if not torch.cuda.is_available():
-        reason = "no CUDA GPU is visible" if torch.version.cuda else "this build of torch has no CUDA support"
-        raise CbowError(f"trainer.device=cuda, but {reason}. Use trainer.device=cpu.")
-    if local_rank >= torch.cuda.device_count():
-        raise CbowError(f"More processes were started than this machine has GPUs ({torch.cuda.device_count()}).")
-    torch.cuda.set_device(local_rank)
-    return torch.device("cuda", local_rank)
 
 
 @contextmanager
@@ -55,7 +46,8 @@ class Trainer:
         """`pairs` holds the keys and counts of the observed pairs, for a tree over them."""
         settings = config.trainer
         self._store = store
-        self.threads = (settings.threads or available_cores()) if device.type == "cpu" else 1
+        useful = max(min(store.token_count // _MIN_TOKENS_PER_THREAD, available_cores()), 2)
+        self.threads = min(settings.threads or available_cores(), useful) if device.type == "cpu" else 1
         self._pool = ThreadPoolExecutor(self.threads)  # its threads end when the trainer is dropped
         self.schedule = Schedule(
             store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type]
@@ -78,19 +70,20 @@ class Trainer:
         node_visits = torch.tensor(self.model.trees.visits, device=device)
         self.headroom = Headroom.from_visits(input_visits, node_visits, settings.stale_step)
         self.untrained_loss = float(node_visits.sum()) * np.log(2)
+        leaves = self.heldout.leaves.long()
+        depths = self.model.path_offsets[leaves + 1] - self.model.path_offsets[leaves]
+        self.heldout_untrained_loss = float(depths.sum()) / len(leaves) * np.log(2)
 
         per_epoch = len(survey.spans) * (len(store.passages) - 1) // len(passages)
         self.concurrency = max(min(settings.concurrency, per_epoch // _MIN_WAVES_PER_EPOCH), 1)
         # Neighbouring examples share rows, so they must not be in flight together.
         self.shuffles = device.type == "cuda"
-        self.step = self._cuda_step() if device.type == "cuda" else CpuStep(self.model, self.headroom, self.threads)
-
-    def _cuda_step(self) -> Step:
-        try:
-            from ..model.kernels.cuda import CudaStep
-        except ImportError as error:
-            raise CbowError("CUDA training needs Triton: pip install triton, or use trainer.device=cpu.") from error
-        return CudaStep(self.model, self.headroom, self.concurrency)
+        self.step: Step = (
+            gpu_step(self.model, self.headroom, self.concurrency)
+            if device.type == "cuda"
+            else CpuStep(self.model, self.headroom, self.threads)
+        )
+        self.anchor: Anchor | None = None
 
     def examples(self, batch: Batch) -> Examples:
         # On a GPU the last kernel is still running while this text is gathered.
