@@ -18,10 +18,9 @@ from cbow_template import CbowError
 from cbow_template.model.module import ExtendedCBOW
 from cbow_template.storage import capacity as resources
 from cbow_template.storage.manifest import Manifest
-from cbow_template.storage.run_folder import Snapshot
+from cbow_template.storage.run_folder import Snapshot, writing
 from cbow_template.training import devices, trainer
 from cbow_template.training.trainer import Trainer
-from cbow_template.storage.run_folder import writing
 
 
 def weights(path):
