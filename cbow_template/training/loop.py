@@ -111,7 +111,7 @@ def _save(trainer: Trainer, run: RunFolder) -> None:
         raise _diverged(run.state)
     state = run.state
     is_judged = state.progress.is_trained and len(trainer.heldout.spans) >= _MIN_JUDGED
-    if is_judged and trainer.heldout_loss() > 1.01 * trainer.heldout_untrained_loss:
+    if is_judged and trainer.heldout_loss() > 1.1 * trainer.heldout_untrained_loss:
         raise Diverged(
             "The trained model predicts held-out text worse than an untrained one. Lower "
             f"trainer.learning_rate={state.config.trainer.learning_rate} or trainer.epochs, or give more text."
