@@ -2,6 +2,7 @@ import bz2
 import gzip
 import json
 import lzma
+import shutil
 import unicodedata
 from collections import Counter
 from itertools import pairwise
@@ -17,6 +18,7 @@ from cbow_template import CbowError, languages
 from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus import counting
 from cbow_template.corpus import prepare as preparing
+from cbow_template.corpus.store import Store
 from cbow_template.languages.en.chunks import split_chunks
 from cbow_template.text.tokens import Kind
 
@@ -70,20 +72,11 @@ def test_parquet_encodings_and_data_sets_give_the_same_tokens(store_of, tmp_path
     assert written(preparing.prepare(CorpusConfig(dataset=str(tmp_path / "set")), 1)) == expected
 
 
-def test_a_wikipedia_dump_gives_its_prose(store_of):
-    page = "<page><ns>{}</ns><revision><text>{}</text></revision></page>"
-    markup = (
-        "{{Infobox|a=b}}'''Vex''' is a [[town|village]].&lt;ref&gt;Note&lt;/ref&gt;\n==History==\n[[File:a.png|A map]]"
-    )
-    dump = f"<mediawiki>{page.format(0, markup)}{page.format(1, 'Talk')}</mediawiki>"
-    assert written(store_of("dump.xml", dump)) == ["", "Vex", "is", "a", "village", ".", ""]
-
-
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("old.txt", b"fine\ncaf\xe9\n", r"old.txt, line 2.*corpus.encoding"),
-        ("wide.txt", "text".encode("utf-16"), r"wide.txt, line 1.*corpus.encoding"),
+        ("wide.txt", "text".encode("utf-16-le"), r"wide.txt, line 1.*corpus.encoding"),
         ("rows.jsonl", '{"text": "a"}\n{"text": \n', r"rows.jsonl, line 2: broken JSON"),
         ("rows.jsonl", '{"a": "x", "b": "y"}\n', r"rows.jsonl, line 1.*corpus.text_column"),
         ("table.csv", "a,b\nx,y\n", r"table.csv, line 1.*corpus.text_column"),
@@ -219,3 +212,34 @@ def test_documents_are_rows_and_files_however_blocks_fall(store_of, tmp_path, mo
     expected = [*filter(None, rows), f"{word} 99" * 9]
     assert ["".join(text.split()) for text in found] == ["".join(text.split()) for text in expected]
     assert store.documents.dtype == np.int64 and store.documents[-1] == len(store.tokens)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["It is shown in Fig. 7 and in Figs. S1 and S2.", "No. 5 sold well, e.g. The Times said so."],
+        ["See Vex et al. (2020), vol. 3, pp. 4-9, art. 12 and p. 5.", "It took approx. 40 days from Jan. 5."],
+        ["He joined Acme Inc.", "The U.S. Army hired Dr. Vex, Ph.D. Vex left."],
+        ["They ate a fig.", "Vex said no.", "It is modern art.", "Then it sold pens, ink etc.", "We did not."],
+        ["dr. vex met j. smith in fig. 7.", "then they left!", "why?"],
+        ["DR. VEX CITES FIG. 7 AND NO. 5.", "THEN HE LEFT."],
+        ["The value is approx. five, or ca. six."],
+        ["the flow is steady .", "it is laminar ."],
+    ],
+)
+def test_no_abbreviation_ends_a_sentence_and_no_capital_is_needed(sentences):
+    ids, forms = english.encode_block(" ".join(sentences).encode())
+    found = "".join(form or "\n" for form in forms.take(ids).to_pylist())
+    assert list(map(str.strip, found.splitlines())) == sentences
+
+
+def test_a_format_1_store_is_searched_in_its_own_pieces(store_of, tmp_path):
+    """Its tokeniser cut at every mark, as ours does where there are spaces."""
+    old = shutil.copytree(store_of("old.txt", "They use Node . js in Fig . 7").path, tmp_path / "old")
+    about = json.loads((old / "corpus.json").read_text())
+    size = (old / "corpus.json").stat().st_size
+    del about["summary"]
+    (old / "corpus.json").write_text(json.dumps(about).ljust(size))
+    store = Store(old)
+    assert store.query_words("use Node.js in Fig. *") == ["use", "node", ".", "js", "in", "fig", ".", "*"]
+    assert store.summary == [] and store.documents is store.passages

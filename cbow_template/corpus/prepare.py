@@ -1,13 +1,11 @@
 """From the user's sources to a token store, which later runs on the same input reuse."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from filelock import FileLock
+import pyarrow as pa
 from tqdm import tqdm
 
 from .. import languages
@@ -15,159 +13,143 @@ from ..arrays import Array
 from ..config.schema import CorpusConfig
 from ..errors import CbowError
 from ..languages import Language
-from ..languages.blocks import Block
-from ..storage.cache import cache_folder
+from ..storage.cache import cached
 from ..storage.capacity import require
-from ..storage.folders import FolderWriter, new_folder, remove_partials
-from .counting import MEGABYTES_PER_THREAD, Counter, counter, map_in_order
+from ..storage.folders import FolderWriter
+from ..text.files import UndecodableError
+from .counting import Counter, counter, map_in_order
 from .readers import sources
+from .readers.tally import Tally
 from .store import Store
+from .vocabulary import write_vocabulary
 
 # Part of the cache's key: raise it when the same text would give other tokens.
-_TOKENISER_VERSION = 2
-_DOCUMENT_MARK = "\uffff"  # no character, so it can pass through a tokeniser as a line of its own
+_TOKENISER_VERSION = 3
 _PASSAGE_TOKENS = 512
+_DOCUMENT_MARK = "\uffff"  # no character, so it can pass through a tokeniser as a line of its own
 
 
-def prepare(config: CorpusConfig, threads: int) -> Store:
-    language, paths = languages.load(config.language), sources.find_files(config)
+class _Text(NamedTuple):
+    sources: str  # their names, for an error
+    utf8: bytes
+
+
+class _Encoded(NamedTuple):
+    ids: Array  # into the block's own forms
+    forms: pa.Array
+    counts: Array  # of each form
+    documents: Array  # where each starts among the ids
+
+
+def prepare(config: CorpusConfig, threads: int, any_language: bool = False) -> Store:
+    """With `any_language`, a corpus in a spaced language that is not one of ours is cut by corpus.language's rules."""
+    paths = sources.find_files(config)
     fingerprint = sources.fingerprint(config, paths)
-    home = cache_folder() / f"corpus-{_TOKENISER_VERSION}-{fingerprint}"
-    home.mkdir(mode=0o700, exist_ok=True)
-    with FileLock(home / ".lock"):
-        with suppress(CbowError):  # a store that is absent or damaged is made again
-            return Store(home / "store")
-        remove_partials(home)
-        text_bytes = sum(path.stat().st_size * (4 if sources.is_packed(path) else 1) for path in paths)
-        memory = min(threads * MEGABYTES_PER_THREAD * 1_500_000, 20 * text_bytes)
-        require("Preparing the corpus", memory=memory, disk=int(1.5 * text_bytes), folder=home)
-        with new_folder(home / "store") as out, counter(home, threads) as counts:
-            _write_store(_read_blocks(config, language, paths), language, counts, out)
-            out.json("corpus", {"language": config.language, "fingerprint": fingerprint, "summary": []})
-    return Store(home / "store")
+    # The summary names files, and the fingerprint knows a data set only by its name.
+    key = (fingerprint, [path.name for path in paths], sources.fingerprint(config, sources.dataset_files(config)))
+
+    def store(takes_foreign: bool) -> Store:
+        def write(out: FolderWriter) -> None:
+            summary = _write_store(config, paths, threads, takes_foreign, out)
+            out.json("corpus", {"language": config.language, "fingerprint": fingerprint, "summary": summary})
+
+        return Store(cached("corpus", (_TOKENISER_VERSION, key, takes_foreign), write, verifies=True))
+
+    try:
+        return store(takes_foreign=False)  # first, so that all models share the store of an ordinary corpus
+    except sources.OtherLanguageError as error:
+        if any_language and not error.found.code and error.found.is_spaced and languages.load(config.language).space:
+            return store(takes_foreign=True)
+        raise
+    except UndecodableError as error:
+        raise sources.with_encoding_advice(error, paths) from None
 
 
-def _read_blocks(config: CorpusConfig, language: Language, paths: list[Path]) -> Iterator[tuple[str, bytes]]:
-    """Large blocks of UTF-8, each with the names of its sources."""
-    held: list[bytes] = []
+def _write_store(
+    config: CorpusConfig, paths: list[Path], threads: int, takes_foreign: bool, out: FolderWriter
+) -> list[str]:
+    """Write each block's own ids, number the forms of all blocks together, then renumber in place."""
+    language, tally = languages.load(config.language), Tally()
+    require("Preparing the corpus", memory=0, disk=sources.least_text_bytes(paths) // 2, folder=out.path)
+    blocks = _read_blocks(sources.read_sources(config, paths, tally, takes_foreign), config, language)
+    sizes, documents = [(1, 0)], []  # the tokens and the forms of each block, after the first boundary
+
+    def block_forms() -> Iterator[dict[str, Any]]:
+        tokens, forms = sizes[0]
+        for block in map_in_order(lambda text: _encode(text, language), blocks, threads):
+            out.append("tokens", block.ids)
+            sizes.append((len(block.ids), len(block.forms)))
+            documents.append(tokens + block.documents)
+            yield {"place": forms + np.arange(len(block.forms)), "form": block.forms, "count": block.counts}
+            tokens, forms = tokens + len(block.ids), forms + len(block.forms)
+        documents.append(np.array([tokens]))
+
+    out.append("tokens", [0], np.int32)
+    with counter(out.path, threads) as counts:
+        counts.load("block_forms", block_forms())
+        if documents[-1][0] == 1:
+            advice = tally.files_left_out() or ["Check corpus.path and corpus.text_column."]
+            raise CbowError(" ".join(["The corpus holds no text.", *advice]))
+        write_vocabulary(language, counts, out)
+        _renumber(np.cumsum(sizes, axis=0).tolist(), counts, out)
+    (out.path / "places").unlink()  # only now that nothing maps it, as Windows demands
+    offsets = np.unique(np.concatenate(documents))
+    out.append("documents", offsets, np.int64)
+    return tally.lines(documents=len(offsets) - 1, tokens=int(out.mapped("word_count").sum()))
+
+
+def _read_blocks(
+    read: Iterator[tuple[str, Iterator[str]]], config: CorpusConfig, language: Language
+) -> Iterator[_Text]:
+    mark = _DOCUMENT_MARK.encode()
+    held, size = [mark], 0  # a mark opens every block, and so shows which form it is
     names: dict[str, None] = {}
-    size = 0
     with tqdm(desc="Reading", unit="char", unit_scale=True, delay=1) as progress:
-        for name, texts in sources.read_sources(config, paths):
-            for index, text in enumerate(_checked_language(texts, name, language)):
-                if index == 0 or sources.has_rows(name, config):
-                    held.append(_DOCUMENT_MARK.encode())
+        for name, texts in read:
+            has_many = sources.has_many_documents(name, config)
+            for index, text in enumerate(texts):
+                if has_many or index == 0:
+                    held.append(mark)
                 held.append(text.replace(_DOCUMENT_MARK, "").encode(errors="replace"))
                 names[name] = None
-                size += len(text)
+                size += len(text) + 2
                 if size >= language.block_characters:
-                    yield _span_of(list(names)), b"\n".join(held)
+                    yield _Text(_span_of(list(names)), b"\n".join(held))
                     progress.update(size)
-                    held, names, size = [], {}, 0
-        yield _span_of(list(names)), b"\n".join(held)
+                    held, names, size = [mark], {}, 0
+        yield _Text(_span_of(list(names)), b"\n".join(held))
 
 
 def _span_of(names: list[str]) -> str:
     return f"One of the files from {names[0]} to {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def _checked_language(texts: Iterator[str], name: str, language: Language) -> Iterator[str]:
-    opening, size = [], 0
-    for text in texts:
-        opening.append(text)
-        if (size := size + len(text)) > 200_000:
-            break
-    sample = "\n".join(opening)
-    if (found := languages.detect(sample)) is not language and (size > 1000 or not found.space):
-        raise CbowError(f"{name} is {found.name}. Train on it with corpus.language={found.code}.")
-    return chain(opening, texts)
+def _encode(text: _Text, language: Language) -> _Encoded:
+    try:
+        ids, forms = language.encode_block(text.utf8)
+    except CbowError as error:
+        raise CbowError(f"{text.sources}: {error}") from None
+    marks = np.flatnonzero(ids == ids[0])
+    ids = np.delete(ids, np.r_[marks, marks + 1])  # each is a sentence, with a boundary after it
+    return _Encoded(ids, forms, np.bincount(ids, minlength=len(forms)), (marks - 2 * np.arange(len(marks)))[1:])
 
 
-def _write_store(blocks: Iterator[tuple[str, bytes]], language: Language, counts: Counter, out: FolderWriter) -> None:
-    """Write each block's own ids, number the forms of all blocks together, then renumber in place."""
-    sizes: list[tuple[int, int]] = []  # tokens and forms of each block
-    documents: list[Array] = []
-
-    def encode(block: tuple[str, bytes]) -> tuple[Block, Array, Array]:
-        try:
-            ids, forms = language.encode_block(f"{_DOCUMENT_MARK}\n".encode() + block[1])
-        except CbowError as error:
-            raise CbowError(f"{block[0]}: {error}") from None
-        marks = np.flatnonzero(ids == ids[0])
-        ids = np.delete(ids, np.r_[marks, marks + 1])  # each is a sentence, with a boundary after it
-        return (ids, forms), np.bincount(ids, minlength=len(forms)), (marks - 2 * np.arange(len(marks)))[1:]
-
-    def block_forms() -> Iterator[dict[str, Any]]:
-        seen, written = 0, 1
-        for (ids, forms), count, opened in map_in_order(encode, blocks, counts.threads):
-            out.append("tokens", ids)
-            documents.append(written + opened)
-            written += len(ids)
-            sizes.append((len(ids), len(forms)))
-            yield {"place": np.arange(seen, seen + len(forms)), "form": forms, "count": count}
-            seen += len(forms)
-
-    out.append("tokens", [0], np.int32)
-    counts.load("block_forms", block_forms())
-    if not any(size for size, _ in sizes):
-        raise CbowError("The corpus holds no text. Check corpus.path and corpus.text_column.")
-    _write_vocabulary(language, counts, out)
-
-    form_ids = np.lib.format.open_memmap(out.path / "places", "w+", np.int32, (sum(n for _, n in sizes),))
+def _renumber(starts: list[list[int]], counts: Counter, out: FolderWriter) -> None:
+    """`starts` holds where the tokens and the forms of each block start, and where the last one's end."""
+    form_ids = np.lib.format.open_memmap(out.path / "places", "w+", np.int32, (starts[-1][1],))
     for batch in counts.columns("SELECT place, id FROM block_forms JOIN forms USING (form)"):
         form_ids[batch["place"]] = batch["id"]
     tokens = out.mapped("tokens")
     passage_tokens = int(np.clip(len(tokens) // 2000, 8, _PASSAGE_TOKENS))
-    starts = np.cumsum([(1, 0), *sizes], axis=0).tolist()
 
     def renumber(block: int) -> Array:
         (start, place), (end, _) = starts[block : block + 2]
         tokens[start:end] = np.asarray(form_ids[place:]).take(tokens[start:end])
         return start + _passage_starts(tokens[start:end], passage_tokens)
 
-    for passages in map_in_order(renumber, range(len(sizes)), counts.threads):
+    for passages in map_in_order(renumber, range(len(starts) - 1), counts.threads):
         out.append("passages", passages, np.int64)
     out.append("passages", [len(tokens)], np.int64)
-    out.append("documents", np.unique(np.concatenate([*documents, [len(tokens)]])), np.int64)
-    (out.path / "places").unlink()
-
-
-def _write_vocabulary(language: Language, counts: Counter, out: FolderWriter) -> None:
-    def described_forms() -> Iterator[dict[str, Any]]:
-        seen = 1
-        for batch in counts.batches(
-            "SELECT form, sum(count)::BIGINT AS n FROM block_forms WHERE form != '' AND count > 0 "
-            "GROUP BY form ORDER BY n DESC, form"
-        ):
-            surfaces, words, kind_list = language.describe_forms(batch["form"].to_pylist())
-            kinds = np.frombuffer(bytes(kind_list), np.uint8)
-            out.append_strings("forms", surfaces)
-            out.append("form_kind", kinds)
-            ids = np.arange(seen, seen + len(words), dtype=np.int32)
-            yield {"id": ids, "form": batch["form"], "word": words, "kind": kinds, "n": batch["n"]}
-            seen += len(words)
-
-    for name in ("forms", "words"):
-        out.append_strings(name, [""])
-    for name, dtype in [("form_kind", np.uint8), ("word_kind", np.uint8), ("word_count", np.int64)]:
-        out.append(name, [0], dtype)
-    counts.load("forms", described_forms())
-
-    # A word's first form is its most frequent one, and gives the word its kind.
-    counts.execute(
-        "CREATE TABLE words AS SELECT word, sum(n)::BIGINT AS n, min(id) AS first, arg_min(kind, id) AS kind "
-        "FROM forms GROUP BY word"
-    )
-    out.append("form_word", np.zeros(len(out.mapped("form_kind")), np.int32))
-    form_word, seen = out.mapped("form_word"), 1
-    for batch in counts.batches("SELECT word, n, first, kind FROM words ORDER BY n DESC, first"):
-        out.append_strings("words", batch["word"].to_pylist())
-        out.append("word_count", batch["n"].to_numpy())
-        out.append("word_kind", batch["kind"].to_numpy())
-        form_word[batch["first"].to_numpy()] = np.arange(seen, seen + len(batch))
-        seen += len(batch)
-    for rest in counts.columns("SELECT id, first FROM forms JOIN words USING (word) WHERE id != first"):
-        form_word[rest["id"]] = form_word[rest["first"]]
 
 
 def _passage_starts(tokens: Array, size: int) -> Array:

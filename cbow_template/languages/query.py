@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ..errors import CbowError
 from ..text.tokens import Token
 from . import Language, detect
+from .foreign import identify
 
 MAX_QUERY_CHARACTERS = 10_000
 
@@ -33,9 +34,8 @@ def tokenise(text: str, language: Language) -> list[Token]:
     check_query(text)
     # Any language borrows spaced words, but no other tokeniser can cut an unspaced one.
     if not text.isascii() and (found := detect(text)) is not language and not found.space:
-        raise CbowError(
-            f"{text[:40]!r} is {found.name}, but this run was trained with corpus.language={language.code}."
-        )
+        name = (identify(text, language) or found).name
+        raise CbowError(f"{text[:40]!r} is {name}, but this run was trained with corpus.language={language.code}.")
     if not (tokens := language.tokenise(text)):
         raise CbowError("The query is empty.")
     return tokens

@@ -14,6 +14,7 @@ from .places import Place
 from .spans import find_spans, hash_words
 
 _EXAMPLE_TOKENS = 14  # the length of the ideal example sentence
+_COMMON_FORMS = 1 << 17
 
 _find_spans = numba.njit(nogil=True, cache=True)(find_spans)
 _hash_words = numba.njit(nogil=True, cache=True)(hash_words)
@@ -31,11 +32,20 @@ def find_occurrences(store: Store, words: list[Word], threads: int) -> Iterator[
     )
     role[store.form_kind == Kind.NAME] = Role.NAME
 
+    common_forms = store.forms.tolist(min(len(store.forms), _COMMON_FORMS))
+    is_shouted = np.zeros(len(role), bool)
+    is_shouted[: len(common_forms)] = [form.isupper() for form in common_forms]
+
     def scan(chunk: tuple[int, int]) -> dict[str, Array]:
         forms = np.pad(store.tokens[chunk[0] : chunk[1]], 1)
         roles, ids = role[forms], store.form_word[forms]
         boundaries = np.flatnonzero(forms == 0)
         roles[boundaries[:-1] + 1] = opening_role[forms[boundaries[:-1] + 1]]
+        # Nor do capitals say anything in a sentence that is mostly written in them.
+        shouted = np.flatnonzero(is_shouted[forms])
+        lengths, sentences = np.diff(boundaries), boundaries.searchsorted(shouted) - 1
+        shouted = shouted[(2 * np.bincount(sentences, minlength=len(lengths)) > lengths)[sentences]]
+        roles[shouted] = opening_role[forms[shouted]]
         spans, hashes = _scan(roles, ids)
         x_start, x_end, start, end, y_start, y_end = spans.T
         sentence = boundaries.searchsorted(start)

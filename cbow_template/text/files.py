@@ -1,59 +1,80 @@
 """Text files, plain or compressed, with errors that name the file and the line."""
 
 import bz2
+import codecs
 import glob
 import gzip
 import io
 import lzma
 import os
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
+import webencodings
+from backports import zstd
+
+from ..config.paths import user_path
 from ..errors import CbowError
+from ..storage.run_folder import own_files
 
 MAX_ROW_CHARACTERS = 64_000_000
-_READ_CHARACTERS = 1 << 20
-_RUN_MARKERS = ("run.json", "corpus/sizes.json")  # a run saved among the texts is not text
-
-
-def _open_zstd(path: Path) -> Any:
-    import pyarrow as pa
-
-    return pa.input_stream(path, compression="zstd")
-
-
+_READ_BYTES = 1 << 20
+# What operating systems, Office and Spark leave beside people's files.
+_HIDDEN_PREFIXES = (".", "~$", "__MACOSX")
+_HIDDEN_NAMES = ("Thumbs.db", "desktop.ini", "_SUCCESS", "_metadata", "_common_metadata")
 _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": _open_zstd,
+    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),  # for zstd --long
 }
 
 
+class UndecodableError(CbowError):
+    """A file is not text in the encoding that was expected."""
+
+
 def matching_files(patterns: Any, setting: str) -> list[Path]:
-    """The files of a path, folder or glob, or of a list of them, each once."""
+    """The files of a path, folder or glob, or of a list of them, each once. A run's own files are not among them."""
+    written_by_run = cache(own_files)
+
+    def is_ours(path: Path) -> bool:
+        path = path.absolute()
+        return any(path in written_by_run(folder) for folder in path.parents)
+
     found: dict[Path, Path] = {}
     for pattern in [patterns] if isinstance(patterns, str | int | os.PathLike) else patterns:
-        path = Path(str(pattern)).expanduser()
-        matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
-        inside = [file for match in matches for file in _files_under(match)]
+        path = user_path(str(pattern))
+        inside = [file for match in _matches(path) for file in _files_under(match, is_ours)]
         if not inside or not str(pattern):
             raise CbowError(f"{setting}={pattern} matches no file.")
         found |= {file.resolve(): file for file in inside}
     return list(found.values())
 
 
-def _files_under(path: Path) -> Iterator[Path]:
-    if path.is_file():
+def _matches(path: Path) -> list[Path]:
+    """The part of the path that exists is no pattern, so a folder may be named "d[1]"."""
+    if os.path.exists(path):  # noqa: PTH110  (Path.exists raises on a name that is too long)
+        return [path]
+    root = next(filter(os.path.isdir, path.parents), Path())
+    pattern = str(path.relative_to(root))
+    for spelling in (pattern, pattern.replace("[", "[[]")):
+        if matches := glob.glob(spelling, root_dir=root, recursive=True):
+            return sorted(root / match for match in matches)
+    return []
+
+
+def _files_under(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
+    if path.is_file() and not is_ours(path):
         yield path
-    elif path.is_dir() and not all((path / marker).exists() for marker in _RUN_MARKERS):
+    elif path.is_dir():
         for child in sorted(path.iterdir()):
-            if not child.name.startswith((".", "__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS")):
-                yield from _files_under(child)
+            if not child.name.startswith(_HIDDEN_PREFIXES) and child.name not in _HIDDEN_NAMES:
+                yield from _files_under(child, is_ours)
 
 
 def extension(path: Path) -> str:
@@ -68,12 +89,12 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     try:
         with opener(path) if opener else path.open("rb") as stream:
             yield stream
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
         raise CbowError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
 
 
-def read_pieces(path: Path, encoding: str = "utf-8", advice: str = "Save it as UTF-8.") -> Iterator[str]:
-    """The text in pieces of any size, with plain newlines and no byte-order mark."""
+def read_pieces(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The text in pieces of any size, with plain newlines. A byte-order mark overrules `encoding`."""
     try:
         for piece in _decoded(path, encoding, "strict"):
             if "\0" in piece:
@@ -81,16 +102,25 @@ def read_pieces(path: Path, encoding: str = "utf-8", advice: str = "Save it as U
             yield piece
     except UnicodeError:
         line = _first_bad_line(path, encoding)
-        raise CbowError(f"{path}, line {line}: this is not {encoding} text. {advice}") from None
+        raise UndecodableError(f"{path}, line {line}: this is not {encoding} text. Save it as UTF-8.") from None
 
 
 def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     with open_bytes(path) as stream:
-        reader = io.TextIOWrapper(stream, encoding, errors)
-        piece = reader.read(_READ_CHARACTERS).removeprefix("\ufeff")
-        while piece:
-            yield piece
-            piece = reader.read(_READ_CHARACTERS)
+        unmarked = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        pieces, _ = webencodings.iter_decode(iter(partial(stream.read, _READ_BYTES), b""), unmarked, errors)
+        yield from map(newlines.decode, pieces)
+    yield newlines.decode("", final=True)
+
+
+def has_utf8_letters(path: Path) -> bool:
+    """Whether the first line that is not ASCII is UTF-8, which any other encoding would garble."""
+    with suppress(UnicodeError, CbowError):
+        for piece in _decoded(path, "utf-8", "surrogateescape"):
+            if not piece.isascii():
+                return first_undecodable(next(line for line in piece.split("\n") if not line.isascii())) < 0
+    return False
 
 
 def _first_bad_line(path: Path, encoding: str) -> int:
@@ -131,21 +161,3 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines of a UTF-8 file that hold anything."""
     lines = enumerate(split_lines(read_pieces(path), path), 1)
     return ((number, line) for number, line in lines if line.strip())
-
-
-_SURE_SENTENCE_END = re.compile(r"(?s).*(?:[a-z]{5}[.!?](?=\s[A-Z])|。(?=\w))")
-
-
-def whole_sentences(pieces: Iterator[str]) -> Iterator[str]:
-    """Cut the pieces again at line ends or, in a very long line, at the best place that it has."""
-    held = ""
-    for piece in pieces:
-        held += piece
-        cut = held.rfind("\n") + 1
-        if not cut and len(held) > _READ_CHARACTERS:
-            sentence = _SURE_SENTENCE_END.match(held)
-            cut = sentence.end() if sentence else held.rfind(" ") + 1 or len(held)
-        if cut:
-            yield held[:cut]
-            held = held[cut:]
-    yield held

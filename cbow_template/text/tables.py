@@ -10,10 +10,11 @@ from ..errors import CbowError
 from .files import MAX_ROW_CHARACTERS, numbered_lines, read_pieces, split_lines
 from .tokens import normalise
 
-_DELIMITERS = "\t,;"
+_DELIMITERS = "\t,;|"
 _LINES_ABOVE_HEADER = 20
 
 Row = tuple[int, list[str]]  # a line number and its cells
+Header = tuple[int, str, list[str]]
 Lines = Callable[[], Iterator[str]]
 
 
@@ -21,21 +22,55 @@ def column_name(cell: str) -> str:
     return cell.strip().casefold()
 
 
-def find_header(lines: Lines, is_header: Callable[[list[str]], bool]) -> tuple[int, str, list[str]] | None:
-    """The header's line number, delimiter and names. Titles may stand above it."""
+def find_header(lines: Lines, is_header: Callable[[list[str]], bool]) -> Header | None:
+    """The header's line number, delimiter and names. Titles may stand above it, but no row of the table can."""
     csv.field_size_limit(MAX_ROW_CHARACTERS)
+    opening = list(islice(lines(), 2 * _LINES_ABOVE_HEADER))
     found = []
-    for number, line in enumerate(islice(lines(), _LINES_ABOVE_HEADER), 1):
-        splits = [(number, d, list(map(column_name, next(csv.reader([line], delimiter=d))))) for d in _DELIMITERS]
+    for place, line in enumerate(opening[:_LINES_ABOVE_HEADER]):
+        splits = [(place + 1, d, list(map(column_name, _cells(line, d)))) for d in _DELIMITERS]
         if matches := [split for split in splits if is_header(split[2])]:
-            found.append(max(matches, key=lambda split: len(split[2])))
-    # A title can be a column's name on its own, so a wider header below it wins.
-    return next((header for header in found if len(header[2]) > 1), found[0] if found else None)
+            header = max(matches, key=lambda split: len(split[2]))
+            if _has_only_titles_above(header, opening):
+                found.append(header)
+    # A title can be a column's name on its own, so a whole table below it wins.
+    return next((header for header in found if _opens_table(header, opening)), found[0] if found else None)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _is_prose(line: str) -> bool:
+    return ", " in line or "; " in line
+
+
+def _has_only_titles_above(header: Header, opening: list[str]) -> bool:
+    number, delimiter, names = header
+    above = [line for line in opening[: number - 1] if line.strip()]
+    if above and any(name.isdecimal() and len(name) != 4 for name in names):  # a row's id, where a year can be a name
+        return False
+
+    def is_title(line: str) -> bool:
+        if len(names) == 1:
+            return _is_prose(line) or all(sum(map(bool, _cells(line, d))) <= 1 for d in _DELIMITERS)
+        is_narrower = len(_cells(line.rstrip(delimiter), delimiter)) < max(len(names), 2)
+        return is_narrower or line.startswith("#") or (_is_prose(line) and not _is_prose(opening[number - 1]))
+
+    return all(map(is_title, above))
+
+
+def _opens_table(header: Header, opening: list[str]) -> bool:
+    number, delimiter, names = header
+    if len(names) == 1 or number == 1:
+        return len(names) > 1
+    widths = [len(row) for row in csv.reader(opening[number:], delimiter=delimiter) if row]
+    return not _is_prose(opening[number - 1]) and widths.count(len(names)) > len(widths) / 2
 
 
 def read_rows(lines: Lines, path: Path, header_line: int, delimiter: str, width: int) -> Iterator[Row]:
     """The rows below the header that hold anything, each `width` cells wide."""
-    if width == 1 or delimiter == "\t":
+    if width == 1 or delimiter in "\t|":
         # Such files are often written with no quoting, and then a quotation mark is only text.
         is_quoted = False
         with suppress(CbowError):
@@ -46,7 +81,8 @@ def read_rows(lines: Lines, path: Path, header_line: int, delimiter: str, width:
 
 def _rows(lines: Lines, path: Path, header_line: int, delimiter: str, width: int, is_quoted: bool) -> Iterator[Row]:
     body = islice(lines(), header_line, None)
-    reader = csv.reader((line + "\n" for line in body), delimiter=delimiter, strict=True) if is_quoted else None
+    ended = (line + "\n" for line in body)
+    reader = csv.reader(ended, delimiter=delimiter, strict=True, skipinitialspace=True) if is_quoted else None
     number = header_line + 1
     try:
         for cells in reader or (line.split(delimiter) for line in body):

@@ -1,5 +1,7 @@
 """Tokenise a large block of English at once."""
 
+from string import ascii_lowercase
+
 import numba
 import numpy as np
 import pyarrow as pa
@@ -8,7 +10,7 @@ import pyarrow.compute as pc
 from ...arrays import Array
 from ...arrays.columns import as_numpy
 from ...text.tokens import Kind, normalise
-from ..blocks import Block, check_length, end_sentences, sentence_marks
+from .. import blocks
 from . import tokeniser
 from .chunks import split_chunks
 
@@ -16,10 +18,10 @@ from .chunks import split_chunks
 _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
 
 
-def encode_block(text: bytes) -> Block:
+def encode_block(text: bytes) -> blocks.Block:
     chunk_ids, chunks = split_chunks(text)
     bare = pc.ascii_ltrim(chunks, " ")
-    check_length(bare)
+    blocks.check_length(bare)
     is_plain = as_numpy(pc.or_(pc.ascii_is_alpha(bare), pc.equal(bare, chunks)))
     plain, others = chunks.filter(is_plain), chunks.filter(~is_plain)
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "")
@@ -34,8 +36,18 @@ def encode_block(text: bytes) -> Block:
     spans = np.empty((len(is_plain), 2), np.int32)
     spans[np.argsort(~is_plain, kind="stable")] = np.c_[ends[:-1], ends[1:]]
     ids = _expand(chunk_ids, spans, forms.indices.to_numpy())
-    marks = sentence_marks(forms.dictionary, tokeniser.SENTENCE_ENDS, tokeniser.CLOSERS)
-    return end_sentences(ids, marks), forms.dictionary
+    return blocks.end_sentences(ids, _marks(forms.dictionary)), forms.dictionary
+
+
+def _marks(forms: pa.Array) -> Array:
+    words = pc.ascii_lower(pc.ascii_ltrim(forms, " "))
+    has_stop = pc.and_(pc.ends_with(words, "."), pc.greater(pc.binary_length(words), 1))
+    tests = {
+        blocks.ABBREVIATION: pc.and_not(has_stop, pc.is_in(words, pa.array(tokeniser.NEVER_LAST.split()))),
+        blocks.SURELY_OPENS: pc.is_in(forms, pa.array([f" {word}" for word in tokeniser.SURE_OPENERS.split()])),
+        blocks.NUMBERED: pc.is_in(words, pa.array([*tokeniser.NUMBERED_WORDS.split(), *ascii_lowercase])),
+    }
+    return blocks.sentence_marks(forms, tokeniser.SENTENCE_ENDS, tokeniser.CLOSERS) | blocks.flags(tests)
 
 
 def describe_forms(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:

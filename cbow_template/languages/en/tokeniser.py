@@ -6,16 +6,23 @@ from ...text.technical import TECHNICAL, is_technical
 from ...text.tokens import Kind, Token, normalise_with_offsets
 from .words import FUNCTION_WORDS
 
-_ABBREVIATIONS = "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Lt|Col|Gen|Sgt|Capt|Rev|Sen|Rep|Gov|Inc|Ltd|Co|Corp|vs"
-LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS.split("|")))
-_LETTER = r"[\w\u0300-\u036f]"
+# In any letter case, then those that are ordinary words unless they have a capital.
+_ABBREVIATIONS = (
+    "mr|mrs|dr|prof|st|mt|jr|sr|lt|sgt|capt|gov|inc|ltd|corp|bros|dept|univ|ave|blvd|vs|etc|cf|viz|approx|resp|incl|"
+    r"eq|eqs|eqn|vol|vols|pp|nos|feb|apr|aug|sept|oct|nov|dec|ph\.d"
+)
+_CAPITALISED = "Ms|Col|Gen|Rev|Sen|Rep|Co|Fig|Figs|No|Ref|Refs|Sec|Ch|Chap|Tab|Suppl|Pt|Ft|Maj|Adm|Hon|Rd|Assn|al|AL"
+LONGEST_ABBREVIATION = max(map(len, f"{_ABBREVIATIONS}|{_CAPITALISED}".split("|")))
+# Many scripts write vowels and accents as marks, which \w leaves out.
+_LETTER = r"[\w\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1-\u05c7\u064b-\u065f\u0670\u0900-\u0963\u0966-\u0dff]"
 _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 # A token keeps the space before it, so that the text can be put together again.
 TOKEN = re.compile(
     rf"""[ \t]?(?:
         [A-Za-z][a-z]+(?=[,\s]|$)(?!\S\S)                      # most words, quickly
       | (?=[\w-]{{0,64}}[.:@/\\+\#(${{~_-]\S|\w\#){TECHNICAL}      # few tokens pass the first test
-      | (?:[A-Za-z]\.){{2,}} | (?:{_ABBREVIATIONS})\. | [A-HJ-Z]\.(?!\S)   # U.S., Dr., J.
+      | (?:[A-Za-z]\.){{2,}} | [A-HJ-Z]\.(?!\S)                 # U.S., J.
+      | (?=[A-Za-z]{{2,6}}\.)(?:(?ai:{_ABBREVIATIONS})|{_CAPITALISED})\.
       | \d+(?:[.,:]\d+)+                                       # 3.1, 1,000
       | {_CLITIC} | [A-Za-z]{{2,6}}(?=(?i:n't))                # did n't
       | {_LETTER}+(?:(?:[-&]|(?!{_CLITIC})'){_LETTER}+)*       # co-wrote, AT&T, O'Neill
@@ -23,8 +30,13 @@ TOKEN = re.compile(
     ) | [ ]""",
     re.VERBOSE,
 )
-SENTENCE_ENDS = (".", "!", "?")
+SENTENCE_ENDS = (".", "!", "?", "।", "؟", "۔")
 CLOSERS = ('"', "'", ")", "]")
+# After "Inc." or "U.S.", only these show that a sentence has ended. After a title or "e.g.", nothing does.
+SURE_OPENERS = "The An It Its He His She Her They Their We Our This These There In On At As For After When But However"
+NEVER_LAST = "mr. mrs. ms. dr. prof. vs. cf. viz. e.g. i.e. v."
+# A stop after these, and after a single letter, ends no sentence if a number follows.
+NUMBERED_WORDS = "no fig figs art sec sect ch chap para ref refs tab op pt pg ca ex est ed jan mar jun jul sep tel"
 
 
 def kind_of(surface: str, word: str) -> Kind:
