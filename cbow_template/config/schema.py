@@ -13,7 +13,7 @@ class CorpusConfig:
     path: Any = None  # a file, folder or glob, or a list of them; None is the embedded sample
     language: str = "en"
     encoding: str = "utf-8"
-    text_column: str | None = None
+    text_column: Any = None  # a name, or a list of them; None is `text`, with any `title`
     dataset: str | None = None  # a Hugging Face data set, used in place of `path`
     dataset_config: str | None = None
     split: str = "train"

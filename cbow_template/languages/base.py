@@ -51,6 +51,10 @@ class Language(ABC):
     def describe_forms(self, forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
         """The surface, the word and the kind of each form of a block."""
 
+    def kinds_without_case(self, surfaces: list[str], kinds: list[Kind]) -> list[Kind]:
+        """Better kinds than those of `describe_forms`, for a corpus that is all in lower case or in capitals."""
+        return kinds
+
     def fold(self, text: str) -> str:
         """As the vocabulary spells it."""
         return normalise(text).lower()

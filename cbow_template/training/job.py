@@ -133,7 +133,7 @@ def _open_corpus(run: RunFolder, stated: Set[str]) -> Store:
         return Store(run.open("corpus"))
     base = _read_base(config, stated)
     started = time.perf_counter()
-    store = prepare(config.corpus, counting_threads(config.trainer.threads))
+    store = _prepare(config)
     if state.fingerprint not in ("", store.fingerprint):
         raise _changed_corpus(run)
     with run.new_part("corpus") as out:
@@ -181,7 +181,12 @@ def _changed_corpus(run: RunFolder) -> CbowError:
 def _other_ranks_corpus(state: State, path: Path) -> Store:
     if (shared := path / state.parts["corpus"]).exists() and (store := Store(shared)).fingerprint == state.fingerprint:
         return store
-    return prepare(state.config.corpus, counting_threads(state.config.trainer.threads))
+    return _prepare(state.config)
+
+
+def _prepare(config: Config) -> Store:
+    is_classic = config.model.predict == "word"  # which needs no rule of any language
+    return prepare(config.corpus, counting_threads(config.trainer.threads), any_language=is_classic)
 
 
 def _restore(run: RunFolder, trainer: Trainer) -> None:

@@ -56,6 +56,11 @@ class English(Language):
 
         return describe_forms(forms)
 
+    def kinds_without_case(self, surfaces: list[str], kinds: list[Kind]) -> list[Kind]:
+        from .names import kinds_without_case
+
+        return kinds_without_case(surfaces, kinds)
+
     def join(self, words: Iterable[str]) -> str:
         return " ".join(words).replace(" 's", "'s").replace(" n't", "n't").replace(" ,", ",")
 
