@@ -1,0 +1,63 @@
+"""Turn a query into weighted terms: rank the run's own documents well, then find terms that reproduce that ranking."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..storage.folders import read_json
+from .candidates import Candidates, Matches
+from .collection import Collection
+from .distillation import feedback_stems, fit_weights
+from .engines import Expansion, Term
+from .own_words import Query, parse
+from .relevance import features
+from .semantic import SemanticSearch
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+_LEAST_WEIGHT = 0.02  # of an added term
+
+
+class Examined(NamedTuple):
+    candidates: Candidates
+    features: dict[str, Array]
+
+
+class Expander:
+    def __init__(self, collection: Collection, semantic: SemanticSearch | None = None) -> None:
+        self.collection, self.semantic = collection, semantic
+        self.weights: dict[str, float] = read_json(WEIGHTS)["with encoder" if semantic else "alone"]
+
+    def expand(self, text: str) -> Expansion:
+        query = parse(text, self.collection)
+        return self.terms(query, self.examine(query), self.weights)
+
+    def examine(self, query: Query) -> Examined | None:
+        """None if no document holds a word of the query."""
+        matches = Matches.of(query, self.collection)
+        documents = matches.best(self.collection)
+        if not len(documents):
+            return None
+        encoded: dict[str, Array] = {}
+        if self.semantic:
+            documents, encoded = self.semantic.examine(query.text, documents, matches.scores)
+        candidates = Candidates(documents, self.collection)
+        return Examined(candidates, features(query, matches, candidates) | encoded)
+
+    def terms(self, query: Query, examined: Examined | None, weights: dict[str, float]) -> Expansion:
+        fitted: dict[int, float] = {}
+        if examined:
+            relevance = np.sum([weight * examined.features[name] for name, weight in weights.items()], 0)
+            added = feedback_stems(query, examined.candidates, relevance)
+            stems, prior = np.r_[query.stems, added], np.r_[query.weights, np.zeros(len(added))]
+            fitted = dict(
+                zip(stems.tolist(), fit_weights(stems, prior, examined.candidates, relevance).tolist(), strict=True)
+            )
+        own = [Term(word.text, round(fitted.pop(word.stem, word.weight), 3), word.source) for word in query.words]
+        new = [
+            Term(self.collection.spellings[stem], round(weight, 3), "documents")
+            for stem, weight in sorted(fitted.items(), key=lambda item: -item[1])
+            if weight >= _LEAST_WEIGHT
+        ]
+        return Expansion(own + new)
