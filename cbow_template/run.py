@@ -20,6 +20,11 @@ from .model.layout import Layout
 from .model.word_vectors import word_vectors
 from .rewriting.paraphraser import Paraphraser, Rewrite
 from .search import export
+from .search.collection import VERSION as COLLECTION_VERSION
+from .search.collection import Collection
+from .search.engines import Expansion
+from .search.expander import Expander
+from .search.semantic import SemanticSearch
 from .storage.cache import cached
 from .storage.folders import Folder, FolderWriter
 from .storage.run_folder import Snapshot
@@ -46,6 +51,7 @@ class Run:
         self._absolute_path, self._checkpoint = self.path.absolute(), self._saved.part("model")
         self.store = Store(self._saved.part("corpus"))
         self.finder, self.substituter = cache(self._finder), cache(self._substituter)
+        self.expander = cache(self._expander)
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         """Another process opens the same folder."""
@@ -121,6 +127,16 @@ class Run:
             for query in each_of(WordQuery, queries)
         )
 
+    def expand(self, text: str, encoder: str | None = None) -> Expansion:
+        """The weighted terms to search for in a query's place. An engine takes `.lucene()` or `.opensearch()`."""
+        return only(self.expand_batch([text], encoder))
+
+    def expand_batch(
+        self, texts: Iterable[str | CbowError], encoder: str | None = None
+    ) -> Iterator[Expansion | CbowError]:
+        expander = self.expander(encoder)
+        return (attempt(expander.expand, text) for text in texts)
+
     def search(self, pattern: str, k: int = 10) -> list[Filler]:
         """What fills the wildcards of a pattern such as "was * in Paris"."""
         return self.index.search(pattern, _checked(k))
@@ -182,6 +198,15 @@ class Run:
         return Evidence(self.lexicon, self.index, Statistics(self._saved.part("substitutes")), dependencies)
 
     @cached_property
+    def collection(self) -> Collection:
+        def write(out: FolderWriter) -> None:
+            from .search.build import write_collection
+
+            write_collection(self.store, self.lexicon.word_vectors, out)
+
+        return Collection(self.store, self.derived("collection", COLLECTION_VERSION, write))
+
+    @cached_property
     def _layout(self) -> Layout:
         return Layout.of(self.store, self.config.model)
 
@@ -200,6 +225,10 @@ class Run:
                 "This run compares mean vectors alone (model.scorer=mean), so it takes no sentence encoder."
             )
         return Finder(inventory, CosineScorer.of_model(inventory))
+
+    def _expander(self, encoder: str | None) -> Expander:
+        model = pretrained.sentence_encoder(encoder, self.store.language)
+        return Expander(self.collection, SemanticSearch(model, self.collection) if model else None)
 
     def _substituter(self, encoder: str | None, preset: str = "default", head: str | None = None) -> Substituter:
         return Substituter.load(self.evidence, preset, head, pretrained.masked_model(encoder, self.store.language))

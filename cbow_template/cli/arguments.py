@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..search.engines import FIELD
 from ..search.export import THRESHOLD
 
 HYDRA_PROGRAMS = {
@@ -37,7 +38,7 @@ def _parser() -> ArgumentParser:
         added.add_argument("text", help=text + _BATCH)
         if second:
             added.add_argument("second", nargs="?", help=second)
-        if name != "similarity":
+        if name not in ("similarity", "expand"):
             added.add_argument("-k", type=int, default=10, help="how many answers (10)")
         if encoder:
             added.add_argument(
@@ -83,6 +84,11 @@ def _parser() -> ArgumentParser:
     substitute.add_argument(
         "--head", metavar="PATH", help="the output_dir of `fit`, in place of the validator that ships"
     )
+    expand = query("expand", "weighted terms for a search engine", "keywords or a question", encoder="sentence encoder")
+    expand.add_argument(
+        "--format", choices=("lucene", "opensearch"), help="print a query that the engine runs as it is"
+    )
+    expand.add_argument("--field", default=FIELD, metavar="NAME", help=f"the field that it searches ({FIELD})")
     query("search", "what fills a wildcard in the corpus", 'a pattern, such as "was * in Paris"')
     query("pairs", "the entity pairs that a template joins", "a template")
     query("between", "the templates that join two entities", "an entity", "the other (in a batch, after a tab)")

@@ -10,6 +10,7 @@ from ..batching import attempt
 from ..config.paths import user_path
 from ..errors import CbowError
 from ..run import Run
+from ..search.engines import Expansion
 from ..substitutes.target import WordQuery
 from . import display as tables
 from .stdin import batches_of_lines
@@ -68,6 +69,8 @@ def _query(run: Run, given: Namespace) -> Query:
             return of_text(lambda texts: run.nearest_batch(texts, given.k, given.encoder, given.same_words))
         case "paraphrase":
             return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder))
+        case "expand":
+            return of_text(lambda texts: run.expand_batch(texts, given.encoder))
         case "search":
             return of_text(each(lambda text: run.search(text, given.k)))
         case "pairs":
@@ -98,7 +101,9 @@ def _answer(query: Query, arguments: Namespace) -> None:
 
     def shown(asked: Any, answer: Any) -> str:
         fields = {} if isinstance(asked, CbowError) else query.echo(asked)
-        if arguments.json:
+        if isinstance(answer, Expansion) and (arguments.json or arguments.format):
+            return _expansion_line(fields, answer, arguments)
+        if arguments.json or getattr(arguments, "format", None):
             key = "error" if isinstance(answer, CbowError) else "score" if isinstance(answer, float) else "results"
             return _to_json({**fields, key: str(answer) if key == "error" else answer}) + "\n"
         table = tables.answer(answer, arguments.command)
@@ -118,6 +123,13 @@ def _answer(query: Query, arguments: Namespace) -> None:
         print(shown(query.given, answer), end="", flush=True)
     if isinstance(answer, CbowError):
         raise answer
+
+
+def _expansion_line(fields: dict[str, Any], terms: Expansion, arguments: Namespace) -> str:
+    format = arguments.format
+    written = {format: getattr(terms, format)(arguments.field)} if format else {}
+    line = {**fields, "terms": terms, **written} if arguments.json else written[format]
+    return f"{line if isinstance(line, str) else _to_json(line)}\n"
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=vars, check_circular=False).encode

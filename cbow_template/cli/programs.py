@@ -93,6 +93,9 @@ def _evaluate(config: EvaluateConfig) -> None:
     if config.query is not None:
         _print_nearest(run, config.query, config.k, config.encoder)
         return
+    if config.search is not None:
+        _evaluate_search(run, config.search, config)
+        return
     scores = report.evaluate(run, config)
     for probe in report.probes(run, 3):
         _print_nearest(run, probe, min(config.k, 5), by_kind(config.encoder)[0])
@@ -101,6 +104,24 @@ def _evaluate(config: EvaluateConfig) -> None:
         report.write(scores, run, config)
     else:
         print("\nNo labelled data ships for this language. Give some with gold=...")
+
+
+def _evaluate_search(run: Run, folder: str, config: EvaluateConfig) -> None:
+    from ..evaluation import beir, report, retrieval
+
+    judged = beir.read_judged(folder)
+    found = retrieval.evaluate_search(run, judged, config.encoder)
+    print(f"{tables.plain(judged.name)}: {len(judged.documents):,} documents, {len(judged.queries):,} judged queries\n")
+    rows = [
+        (r.measure, r.system, r.value, f"{r.gain:+.3f}", f"{r.low:+.3f} to {r.high:+.3f}", r.better, r.worse)
+        for r in found.results
+    ]
+    print(tables.table(("measure", "system", "value", "gain", "95% interval", "better", "worse"), rows))
+    for title, changes in (("gained", found.gained), ("lost", found.lost)):
+        if changes:
+            shown = [(before, after, query[:100] + "…" * (len(query) > 100)) for before, after, query in changes]
+            print(f"\nQueries that {title} most nDCG@10:\n{tables.table(('BM25', 'expand', 'query'), shown)}")
+    report.write(found.results, run, config)
 
 
 def _fit(config: FitConfig) -> None:

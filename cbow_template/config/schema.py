@@ -74,6 +74,7 @@ class EvaluateConfig:
     query: str | None = None  # show its nearest templates, and score nothing
     k: int = 10
     gold: Any = None  # labelled files or folders, beside the probes that ship with the package
+    search: str | None = None  # judged queries in BEIR's layout: score BM25 with and without expansion, and no more
     answers: Any = None  # SemEval .best or .oot files, to score against `gold` with no checkpoint
     word_pairs: Any = None  # None is WordSim-353 and SimLex-999, from the gensim package
     analogies: Any = None  # None is word2vec's questions, from the gensim package

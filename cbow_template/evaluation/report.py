@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -107,7 +108,7 @@ def score_answer_files(config: EvaluateConfig) -> list[Score]:
     return scores
 
 
-def write(scores: list[Score], run: Run, config: EvaluateConfig) -> None:
+def write(scores: list[Any], run: Run, config: EvaluateConfig) -> None:
     path = Path(config.output).expanduser() if config.output else run.path / "evaluation.json"
     try:
         write_json(path, {"settings": asdict(config), "scores": list(map(asdict, scores))})

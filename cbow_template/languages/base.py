@@ -158,6 +158,14 @@ class Language(ABC):
 
     articles: Set[str] = frozenset()
 
+    # Search engines
+
+    stop_words: Set[str] = frozenset()  # those that Lucene's analyser for the language leaves out
+
+    def stems(self, words: list[str]) -> list[str]:
+        """One for each word, shared by the spellings that a search should not tell apart."""
+        return self.fold("\n".join(words)).splitlines()
+
     # Pretrained models
 
     plain_text: str  # which a model of this language cuts into few pieces

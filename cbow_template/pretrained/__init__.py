@@ -30,7 +30,7 @@ def sentence_encoder(name: str | None, language: Language) -> "SentenceEncoder |
         return None
     if not by_kind(name)[0]:
         example = language.sentence_encoder
-        raise CbowError(f"{name} is a masked language model. Templates need a sentence encoder, such as {example}.")
+        raise CbowError(f"{name} is a masked language model. This needs a sentence encoder, such as {example}.")
     from .sentences import SentenceEncoder
 
     return SentenceEncoder(name, language)

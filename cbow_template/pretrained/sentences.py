@@ -1,4 +1,4 @@
-"""A sentence encoder's vectors for templates."""
+"""A sentence encoder's vectors for templates and documents."""
 
 import numpy as np
 from tqdm import tqdm
@@ -9,7 +9,7 @@ from ..storage.cache import cached
 from ..storage.folders import FolderWriter
 from .loading import check_language, find_model, loading, placement
 
-_TEXTS_AT_ONCE = 4096
+_BATCHES_AT_ONCE = 16
 
 
 class SentenceEncoder:
@@ -22,19 +22,20 @@ class SentenceEncoder:
             self._model = SentenceTransformer(self._found.name, device=device).to(dtype)
         check_language(self._model.tokenizer, name, language)
 
-    def encode(self, texts: list[str]) -> Array:
+    def encode(self, texts: list[str], batch: int = 256) -> Array:
         vectors = self._model.encode(
-            texts, batch_size=256, normalize_embeddings=True, convert_to_tensor=True, show_progress_bar=False
+            texts, batch_size=batch, normalize_embeddings=True, convert_to_tensor=True, show_progress_bar=False
         )
         return np.asarray(vectors.float().cpu())
 
-    def encode_inventory(self, texts: list[str]) -> Array:
+    def encode_inventory(self, texts: list[str], what: str = "templates", batch: int = 256) -> Array:
         """Computed once for each model and inventory, and kept in the cache: a query writes nothing into its run."""
 
         def write(out: FolderWriter) -> None:
-            with tqdm(desc="Encoding templates, once", total=len(texts), unit="") as bar:
-                for start in range(0, len(texts), _TEXTS_AT_ONCE):
-                    out.append("vectors", vectors := self.encode(texts[start : start + _TEXTS_AT_ONCE]))
+            step = _BATCHES_AT_ONCE * batch
+            with tqdm(desc=f"Encoding {what}, once", total=len(texts), unit="") as bar:
+                for start in range(0, len(texts), step):
+                    out.append("vectors", vectors := self.encode(texts[start : start + step], batch))
                     bar.update(len(vectors))
 
         return cached("vectors", (self._found, texts), write).array("vectors")

@@ -8,7 +8,7 @@ from ...text.edits import Edit, cased_like
 from ...text.tokens import Kind, Token, sample_of
 from ..base import Language
 from ..grammar import TAGS, Reading
-from . import inflection, syntax, tokeniser, words
+from . import inflection, stemming, syntax, tokeniser, words
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -27,6 +27,7 @@ class English(Language):
     sentence_encoder, masked_model = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 
     tokenise = staticmethod(tokeniser.tokenise)
+    stop_words, stems = stemming.STOP_WORDS, staticmethod(stemming.stems)
     spellings = staticmethod(inflection.spellings)
     inflect = staticmethod(inflection.inflect)
     vocabulary_readings = staticmethod(inflection.vocabulary_readings)
