@@ -37,6 +37,7 @@ from .templates.inventory import Attested, Inventory
 from .templates.scorers import CosineScorer, EvidenceScorer
 
 if TYPE_CHECKING:
+    from .model.examples import Examples
     from .model.module import ExtendedCBOW
 
 MAX_ANSWERS = 10_000
@@ -164,6 +165,12 @@ class Run:
         from .model.module import ExtendedCBOW
 
         return ExtendedCBOW.load(self._checkpoint)
+
+    def examples(self, sentences: Iterable[str], seed: int = 0) -> "Examples":
+        """A batch for `module`, from the user's own text."""
+        from .model.examples import text_examples
+
+        return text_examples(sentences, self.store, self.config.model, seed)
 
     def check(self) -> bool:
         """Read every byte, and raise CbowError at any damage. False if the run, of format 1, has no checksums."""

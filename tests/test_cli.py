@@ -41,6 +41,8 @@ def test_a_sweep_gives_each_job_a_folder(cli, small_text, tmp_path, python):
         "sweep/model.dim-8",
     ]
     assert [path.name for path in python.folder.iterdir()] == ["sweep"]
+    header, *rows = done.stdout.splitlines()[-3:]
+    assert "heldout_loss" in header and [row.split()[0] for row in rows] == ["sweep/model.dim-8", "sweep/model.dim-16"]
 
 
 def test_a_misspelt_key_is_an_error(cli):
@@ -61,7 +63,7 @@ def test_a_newcomers_slips_get_advice(cli, words, advice):
     assert done.returncode and advice in done.stderr
 
 
-@pytest.mark.parametrize(("program", "key"), [("train", "epochs: 12"), ("evaluate", "gold: null"), ("fit", "folds: 5")])
+@pytest.mark.parametrize(("program", "key"), [("train", "dim: 128"), ("evaluate", "gold: null"), ("fit", "folds: 5")])
 def test_help_gives_an_example_and_the_defaults(cli, program, key):
     shown = cli(program, "--help").stdout
     assert f"cbow-template {program} " in shown and key in shown

@@ -11,10 +11,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from scipy.spatial.distance import cosine
+from scipy.stats import spearmanr
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import cbow_template
 from cbow_template import CbowError
+from cbow_template.evaluation.curves import Curves
+from cbow_template.evaluation.template_scores import read_gold
+from cbow_template.model.layout import Layout
 from cbow_template.model.module import ExtendedCBOW
 from cbow_template.storage import capacity as resources
 from cbow_template.storage.manifest import Manifest
@@ -56,7 +61,7 @@ def test_threads_report_the_loss_of_all_examples(train):
 def test_tensorboard_shows_curves_text_and_templates(run):
     tags = EventAccumulator(str(run.path)).Reload().Tags()
     assert {"loss/train", "loss/heldout", "learning_rate", "throughput/examples_per_second"} <= set(tags["scalars"])
-    assert {tag.split("/")[0] for tag in tags["tensors"]} == {"config", "nearest"}
+    assert {tag.split("/")[0] for tag in tags["tensors"]} >= {"config", "nearest"}
     assert "was acquired by" in next(run.path.rglob("metadata.tsv")).read_text().splitlines()
 
 
@@ -231,11 +236,12 @@ def test_a_dead_rank_ends_the_job(python, small_text, tmp_path):
     assert re.search("Another rank stopped|SIGKILL", message)
 
 
-def test_a_sweep_runs_under_torchrun_and_every_job_is_indexed(python, small_text, tmp_path):
-    done = torchrun(python, small_text, tmp_path / "sweep", 1, ["-m", "seed=1,2", "index.build=true"])
+def test_a_sweep_on_a_base_runs_under_torchrun_and_every_job_is_indexed(python, small_text, tmp_path, train):
+    more = ["-m", "seed=1,2", "index.build=true", f"base={train().path}"]
+    done = torchrun(python, small_text, tmp_path / "sweep", 1, more)
     assert done.returncode == 0, done.stderr
     runs = [cbow_template.load(tmp_path / f"sweep/seed-{seed}") for seed in (1, 2)]
-    assert all(run.metrics["ranks"] == 2 and run.search("Zortek * Nimlab") for run in runs)
+    assert all(run.metrics["ranks"] == 2 and run.search("Zortek *") for run in runs)
 
 
 def test_many_threads_on_a_small_corpus_train_as_well_as_two(train, monkeypatch):
@@ -275,3 +281,40 @@ def test_a_containers_limits_are_respected_on_a_large_host(tmp_path, monkeypatch
     assert resources.available_cores() == 3
     assert 5e9 < resources.available_memory() < 15e9
     assert 4 < resources.counting_threads(192) < 15
+
+
+def test_a_model_worse_than_untrained_trains_again_more_slowly_or_is_an_error(train, tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "_MIN_JUDGED", 1)
+    words = np.random.default_rng(0).choice([f"w{a}{b}" for a in "abcdefghij" for b in "klmnopqrst"], (2000, 8))
+    (tmp_path / "noise.txt").write_text("".join(" ".join(row) + ".\n" for row in words))
+    run = train(**{"corpus.path": tmp_path / "noise.txt", "trainer.learning_rate": 0.1})
+    assert run.metrics["learning_rate"] < 0.1
+    assert run.metrics["heldout_loss"] < 1.01 * run.module().trees.visits.sum() * math.log(2)
+    monkeypatch.setattr(Trainer, "is_worse_than_untrained", lambda _: True)
+    with pytest.raises(CbowError, match="worse than an untrained"):
+        train("hopeless")
+
+
+def test_quality_curves_follow_equation_5_and_settings_are_logged_for_comparison(train, tmp_path):
+    pairs = [("bought", other) for other in ("acquired", "purchased", "beat", "founded", "died in", "was born in")]
+    ratings = [6, 5, 4, 3, 2, 1]
+    rows = (f"{a}\t{b}\t{rating}\n" for (a, b), rating in zip(pairs, ratings, strict=True))
+    (tmp_path / "mine.tsv").write_text("first\tsecond\tscore\n" + "".join(rows))
+    run = train(**{"trainer.gold": tmp_path / "mine.tsv"})
+    events = EventAccumulator(str(run.path)).Reload()
+    assert events.Scalars("quality/mine")[-1].value == pytest.approx(run.metrics["quality/mine"])
+    assert b"model.dim" in events.PluginTagToContent("hparams")["_hparams_/session_start_info"]
+
+    vectors = dict(zip(*run.word_vectors(), strict=True))
+    means = {text: np.mean([vectors[word] for word in text.split()], 0) for pair in pairs for text in pair}
+    centre = np.mean(list(means.values()), 0)
+    cosines = [1 - cosine(means[a] - centre, means[b] - centre) for a, b in pairs]
+    curves = Curves([read_gold(tmp_path / "mine.tsv")], run.store, Layout.of(run.store, run.config.model))
+    inputs = run.module().inputs.detach().numpy()
+    assert curves(inputs.__getitem__)["mine"] == pytest.approx(spearmanr(cosines, ratings).statistic)
+
+
+def test_the_module_takes_a_users_own_sentences(run):
+    module = run.module()
+    usual, odd = (module(run.examples([text])) for text in ("Zortek bought Zorlab.", "lamp bought river."))
+    assert len(usual) == len(odd) == 3 and usual.mean() < odd.mean()

@@ -68,3 +68,11 @@ def answer(found: Any, command: str) -> str:
 def scores(found: Sequence[Score]) -> str:
     rows = [(s.data, s.measure, s.value, f"{s.low:.3f} to {s.high:.3f}", s.items, s.unanswered) for s in found]
     return table(("data", "measure", "value", "95% interval", "items", "unanswered"), rows)
+
+
+def sweep(runs: dict[str, dict[str, Any]]) -> str:
+    """From the metrics of each run, by its folder."""
+    quality = dict.fromkeys(name for metrics in runs.values() for name in metrics if name.startswith("quality/"))
+    names = ["heldout_loss", *quality, "train_seconds"]
+    rows = [[folder, *(float(metrics.get(name, "nan")) for name in names)] for folder, metrics in runs.items()]
+    return table(["run", *(name.removeprefix("quality/") for name in names)], rows)

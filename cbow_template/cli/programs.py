@@ -32,6 +32,7 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
     is_sweep = bool({"-m", "--multirun"} & set(argv))
     queries = [unquoted(word.partition("=")[2]) for word in argv if word.startswith("query=") and program == "evaluate"]
     sweep_folder, job_names = new_run_name(), set[str]()
+    finished: dict[str, dict[str, Any]] = {}
 
     def run(settings: DictConfig) -> None:
         with plain_errors():
@@ -41,7 +42,8 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
                 config.query = queries[-1]
             if HydraConfig.get().mode == RunMode.MULTIRUN and hasattr(config, "output_dir"):
                 config.output_dir = job_folder(config.output_dir or str(sweep_folder), argv, _overrides(), job_names)
-            task(config)
+            if (trained := task(config)) and HydraConfig.get().mode == RunMode.MULTIRUN:
+                finished[str(trained.path)] = trained.metrics
 
     kept = [word for word in argv if not (queries and word.startswith("query="))]
     # Hydra takes its overrides only if no flag stands among them.
@@ -52,17 +54,19 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
     with TemporaryDirectory() as scratch:
         OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
         hydra.main(str(bundled("conf")), program, version_base="1.3")(run)()
+    if finished:
+        print(f"\n{tables.sweep(finished)}")
 
 
 def _overrides() -> list[str]:
     return list(HydraConfig.get().overrides.task)
 
 
-def _train(config: Config) -> None:
+def _train(config: Config) -> Run | None:
     from ..pipeline.whole_run import train_and_index
 
     if (run := train_and_index(config, {word.partition("=")[0].lstrip("+") for word in _overrides()})) is None:
-        return
+        return None
     path, example = shlex.quote(str(run.path)), "TEMPLATE"
     print(
         f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
@@ -76,6 +80,7 @@ def _train(config: Config) -> None:
             _print_nearest(run, example, 5, None)
     print(f"\nNext:\n  cbow-template nearest {path} {shlex.quote(example)}")
     print(f"  cbow-template evaluate checkpoint={path}\n  tensorboard --logdir {path}")
+    return run
 
 
 def _print_nearest(run: Run, query: str, count: int, encoder: str | None) -> None:
@@ -141,7 +146,7 @@ def _checkpoint(path: str | None) -> Run:
     return Run(path)
 
 
-_PROGRAMS: dict[str, tuple[type, Callable[[Any], None], str]] = {
+_PROGRAMS: dict[str, tuple[type, Callable[[Any], Run | None], str]] = {
     "train": (Config, _train, "corpus.path"),
     "evaluate": (EvaluateConfig, _evaluate, "checkpoint"),
     "fit": (FitConfig, _fit, "checkpoint"),

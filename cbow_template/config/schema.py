@@ -37,7 +37,7 @@ class ModelConfig:
 
 @dataclass
 class TrainerConfig:
-    epochs: int = 12
+    epochs: int | None = None  # None chooses from the corpus's size
     learning_rate: float = 0.04
     threads: int | None = None  # None is every core
     device: str = "auto"
@@ -46,6 +46,7 @@ class TrainerConfig:
     checkpoint_seconds: float = 300
     concurrency: int = 4096  # examples in flight on a GPU, at most
     stale_step: float = 3.2  # the most that a row's learning rates may sum to while others read it
+    gold: Any = None  # labelled templates, to be scored in TensorBoard during training
 
 
 @dataclass

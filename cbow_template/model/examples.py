@@ -1,5 +1,7 @@
 """Training examples, sampled from a run of tokens on whichever device holds it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from torch import Tensor
 from ..arrays import Array
 from ..config.schema import ModelConfig
 from ..corpus.store import Store
+from ..errors import CbowError
 from ..text.tokens import Kind
 from .layout import Layout
 
@@ -49,8 +52,11 @@ class Sampler:
 
     def __call__(self, tokens: Array, seed: int) -> Examples:
         """`tokens` starts and ends with a boundary."""
+        return self.from_rows(self._form_row.index_select(0, torch.from_numpy(tokens).to(self._device)), seed)
+
+    def from_rows(self, rows: Tensor, seed: int) -> Examples:
+        """From the ids of words. Any that has no vector is `layout.words`."""
         generator = torch.Generator(self._device).manual_seed(seed)
-        rows = self._form_row.index_select(0, torch.from_numpy(tokens).to(self._device))
         if self._config.predict == "word":
             return self._words(rows, generator)
         examples = self._pairs(rows, generator)
@@ -114,3 +120,14 @@ def _sentence_bounds(rows: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
     boundaries = _where(is_boundary)
     sentence = is_boundary.cumsum(0, dtype=torch.int32).index_select(0, positions)
     return boundaries.index_select(0, sentence - 1) + 1, boundaries.index_select(0, sentence)
+
+
+def text_examples(texts: Iterable[str], store: Store, config: ModelConfig, seed: int) -> Examples:
+    """Every example of some sentences, with no subsampling."""
+    if config.tree == "pairs":
+        raise CbowError("A run with model.tree=pairs does not keep its list of pairs, so it takes no new text.")
+    sampler = Sampler(store, replace(config, subsample=0), torch.device("cpu"))
+    size, rows = sampler.layout.words, [0]
+    for text in [texts] if isinstance(texts, str) else texts:
+        rows += [row if 0 < row < size else size for row in map(store.words.find, store.query_words(text))] + [0]
+    return sampler.from_rows(torch.tensor(rows, dtype=torch.int32), seed)

@@ -1,15 +1,20 @@
 """A whole run: train, index, and show the result in TensorBoard."""
 
+import logging
 from collections.abc import Set
 from contextlib import suppress
+from functools import partial
 
 from ..config.schema import Config
 from ..errors import CbowError
+from ..evaluation.curves import Curves, read_curve_sets
 from ..run import Run
 from ..storage.run_folder import RunFolder
 from ..training.board import Board
-from ..training.job import trained
+from ..training.job import MeasureOf, trained
 from .indexes import build_indexes, keep_tables
+
+log = logging.getLogger(__name__)
 
 _PROJECTED_TEMPLATES = 3000
 
@@ -17,7 +22,7 @@ _PROJECTED_TEMPLATES = 3000
 def train_and_index(config: Config, stated: Set[str] = frozenset()) -> Run | None:
     """`stated` holds the keys that the user gave."""
     try:
-        with trained(config, stated, on_start=keep_tables) as result:
+        with trained(config, stated, on_start=_read_extras) as result:
             if result is None:
                 return None
             _finish(*result)
@@ -25,7 +30,16 @@ def train_and_index(config: Config, stated: Set[str] = frozenset()) -> Run | Non
         raise CbowError(
             f"{error}. Any checkpoint is whole: mend this, and continue with trainer.resume=true."
         ) from error
-    return Run(result.run.path)
+    run = Run(result.run.path)
+    for line in run.store.summary:
+        log.info("%s", line)
+    return run
+
+
+def _read_extras(folder: RunFolder) -> MeasureOf:
+    """A bad table should not wait until training is over."""
+    keep_tables(folder)
+    return partial(Curves, read_curve_sets(folder.state.config.trainer.gold))
 
 
 def _finish(folder: RunFolder, board: Board) -> None:

@@ -18,6 +18,7 @@ INDEXES = ("lexicon", "wildcards", "templates", "substitutes")
 class Progress:
     position: int = 0  # passages trained, over all epochs
     examples: int = 0
+    restarts: int = 0  # each at a lower rate
     prepare_seconds: float = 0
     train_seconds: float = 0
     is_trained: bool = False

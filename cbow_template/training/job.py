@@ -27,11 +27,12 @@ from ..storage.capacity import available_cores, counting_threads, require, size
 from ..storage.manifest import State
 from ..storage.run_folder import RunFolder, new_run_name, writing
 from .base_vectors import Anchor, Base, read_base, write_base
-from .board import Board
+from .board import Board, Measure
 from .devices import choose_device
 from .loop import Diverged, run_epochs
 from .ranks import Ranks
 from .resuming import starting_state
+from .schedule import default_epochs
 from .trainer import Trainer, one_torch_thread
 
 log = logging.getLogger(__name__)
@@ -41,25 +42,28 @@ _SMALLER = "Lower model.dim, or raise model.min_count (or model.min_pair_count).
 _SMALL_CORPUS, _MIN_COUNT_WITH_BASE = 5_000_000, 2
 
 
+MeasureOf = Callable[[Store, Layout], Measure]
+
+
 class Trained(NamedTuple):
     run: RunFolder
     board: Board
 
 
 @contextmanager
-def trained(config: Config, stated: Set[str], on_start: Callable[[RunFolder], None]) -> Iterator[Trained | None]:
+def trained(config: Config, stated: Set[str], on_start: Callable[[RunFolder], MeasureOf]) -> Iterator[Trained | None]:
     """Train, then hold the run's folder for the caller. Ranks other than the first get None, and wait for it."""
     validate(config)
     languages.load(config.corpus.language)
     ranks = Ranks()
     with ExitStack() as stack:
-        path, run = ranks.from_first(user_path(config.output_dir or new_run_name())), None
+        path, run, measure_of = ranks.from_first(user_path(config.output_dir or new_run_name())), None, None
         if ranks.rank == 0:
             run = stack.enter_context(writing(path))
             stack.enter_context(_recorded(run, starting_state(run, config, stated)))
-            on_start(run)
+            measure_of = on_start(run)
         with one_torch_thread():
-            board = _train(run, path, stated, ranks, stack)
+            board = _train(run, measure_of, path, stated, ranks, stack)
         yield Trained(run, board) if run and board else None
     ranks.wait()  # torchrun would end the first rank, still indexing, soon after the others had gone
 
@@ -81,7 +85,9 @@ def _recorded(run: RunFolder, state: State) -> Iterator[None]:
         raise
 
 
-def _train(run: RunFolder | None, path: Path, stated: Set[str], ranks: Ranks, stack: ExitStack) -> Board | None:
+def _train(
+    run: RunFolder | None, measure_of: MeasureOf | None, path: Path, stated: Set[str], ranks: Ranks, stack: ExitStack
+) -> Board | None:
     """Only the first rank has the run."""
     config = ranks.from_first(run and run.state.config)
     assert config
@@ -95,14 +101,15 @@ def _train(run: RunFolder | None, path: Path, stated: Set[str], ranks: Ranks, st
 
     trainer = _make_trainer(store, state.config, device, ranks, path)
     progress, board = state.progress, None
-    if run:
+    if run and measure_of:
         if "base" in state.parts:
             trainer.anchor = Anchor(run.open("base"), store, trainer.model)
             trainer.anchor.reset()
         if progress.position:
             _restore(run, trainer)
         step = round(progress.position * trainer.schedule.tokens_per_passage)
-        board = stack.enter_context(closing(Board(run, step)))
+        measure = measure_of(store, trainer.sampler.layout)
+        board = stack.enter_context(closing(Board(run, step, measure)))
         board.config(state.config)
         about = f"{store.token_count:,} tokens and {trainer.sampler.layout.words - 1:,} words"
         log.info("Training on %s with the %s kernel, into %s", about, trainer.step.name, path)
@@ -117,10 +124,16 @@ def _train(run: RunFolder | None, path: Path, stated: Set[str], ranks: Ranks, st
         "train_seconds": progress.train_seconds,
         "heldout_loss": trainer.heldout_loss(),
         "backend": trainer.step.name,
+        "epochs": state.config.trainer.epochs,
+        "learning_rate": trainer.schedule.rate(0),
         "device": device.type,
         "threads": trainer.threads,
         "ranks": ranks.count,
     }
+    if board:
+        quality = board.quality(trainer.model, progress)
+        state.metrics |= quality
+        board.hyperparameters(state.config, ["loss/heldout", "throughput/tokens_per_second", *quality])
     return board
 
 
@@ -139,6 +152,7 @@ def _open_corpus(run: RunFolder, stated: Set[str]) -> Store:
     with run.new_part("corpus") as out:
         store.folder.copy_to(out)
     state.fingerprint, state.progress.prepare_seconds = store.fingerprint, time.perf_counter() - started
+    config.trainer.epochs = config.trainer.epochs or default_epochs(store.token_count, config.model)
     if base:
         is_default = config.model.min_count == Config().model.min_count and "model.min_count" not in stated
         if is_default and store.token_count < _SMALL_CORPUS:

@@ -1,5 +1,6 @@
 """The training loop: rounds of batches, with logging, checkpoints and stops between them."""
 
+import logging
 import math
 import signal
 import threading
@@ -17,11 +18,13 @@ from .board import Board
 from .ranks import Ranks
 from .trainer import Trainer
 
+log = logging.getLogger(__name__)
+
 _BATCHES_PER_THREAD = 64  # in a round: a few seconds of work
 _MIN_ROUNDS = 50
 _MIN_BATCHES_PER_THREAD = 4  # so that threads seldom wait for each other
 _HELDOUT_POINTS = 20
-_MIN_JUDGED = 300  # held-out examples: with fewer, their loss is mostly noise
+_MAX_RESTARTS = 3
 _DIVERGED = 3  # times the loss of an untrained model
 
 
@@ -49,6 +52,7 @@ def _stop_requests() -> Iterator[threading.Event]:
 def run_epochs(trainer: Trainer, state: State, ranks: Ranks, run: RunFolder | None, board: Board | None) -> None:
     """Only the rank that has the run and the board writes."""
     schedule, progress = trainer.schedule, state.progress
+    schedule.restarts = progress.restarts
     workers = ranks.from_first(trainer.threads) * ranks.count
     per_worker = schedule.total // (schedule.batch_passages * _MIN_ROUNDS * workers)
     round_batches = workers * min(
@@ -80,6 +84,11 @@ def run_epochs(trainer: Trainer, state: State, ranks: Ranks, run: RunFolder | No
             if not mean_loss <= _DIVERGED * trainer.untrained_loss:
                 raise _diverged(state)
 
+            if after == schedule.total and ranks.from_first(run is not None and trainer.is_worse_than_untrained()):
+                _restart(trainer, state, ranks, board)
+                bar.reset()
+                progress.train_seconds += seconds
+                continue
             progress.position, progress.is_trained = after, after == schedule.total
             progress.examples += int(examples)
             progress.train_seconds += seconds
@@ -92,6 +101,7 @@ def run_epochs(trainer: Trainer, state: State, ranks: Ranks, run: RunFolder | No
                     scalars["loss/train"] = mean_loss
                 if after * _HELDOUT_POINTS // schedule.total > before * _HELDOUT_POINTS // schedule.total:
                     scalars["loss/heldout"] = trainer.heldout_loss()
+                    scalars |= board.quality(trainer.model, progress)
                 board.scalars(scalars, tokens(after))
                 if (
                     stops
@@ -105,17 +115,24 @@ def run_epochs(trainer: Trainer, state: State, ranks: Ranks, run: RunFolder | No
                 raise Stopped(f"Stopped and saved. Continue with: trainer.resume=true output_dir={run and run.path}")
 
 
+def _restart(trainer: Trainer, state: State, ranks: Ranks, board: Board | None) -> None:
+    """What rate a corpus bears depends on its size and on most of the model's settings, and shows only at the end."""
+    problem = "The model predicts held-out text worse than an untrained one"
+    if state.progress.restarts == _MAX_RESTARTS:
+        raise Diverged(f"{problem}. Lower trainer.learning_rate or trainer.epochs, or give more text.")
+    trainer.restart()
+    ranks.start_from_first(trainer.model)
+    state.progress.position, state.progress.examples, state.progress.restarts = 0, 0, trainer.schedule.restarts
+    if board:
+        log.warning("%s. Training starts again, at a learning rate of %.2g.", problem, trainer.schedule.rate(0))
+        board.forget_curves()
+
+
 def _save(trainer: Trainer, run: RunFolder) -> None:
     extremes = [float(edge) for weights in trainer.model.parameters() for edge in torch.aminmax(weights.detach())]
     if not all(map(math.isfinite, extremes)):
         raise _diverged(run.state)
     state = run.state
-    is_judged = state.progress.is_trained and len(trainer.heldout.spans) >= _MIN_JUDGED
-    if is_judged and trainer.heldout_loss() > 1.1 * trainer.heldout_untrained_loss:
-        raise Diverged(
-            "The trained model predicts held-out text worse than an untrained one. Lower "
-            f"trainer.learning_rate={state.config.trainer.learning_rate} or trainer.epochs, or give more text."
-        )
     with run.new_part("model") as out:
         trainer.model.save(out)
     state.parts = state.sources

@@ -69,6 +69,7 @@ class Ranks:
             self._group = distributed.new_group(
                 backend="nccl" if model.inputs.is_cuda else "gloo", timeout=_ROUND_TIMEOUT
             )
+            self._weights = []
             for weights in map(padded, model.parameters()):
                 distributed.broadcast(weights, 0, self._group)
                 self._weights.append((weights, weights.clone()))

@@ -10,11 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..config.schema import ModelConfig
 from ..corpus.store import Store
 
 _HELDOUT_SHARE, _HELDOUT_PASSAGES = 0.01, 400
 _MIN_BATCHES_PER_EPOCH = 50
+_SLOWING = 3  # of the rate, at each restart
 _FINAL_RATE = 1e-4  # of the first, as in word2vec
+
+
+def default_epochs(tokens: int, model: ModelConfig) -> int:
+    """More would fit the pair model to its own text. Classic CBOW has far fewer examples in an epoch."""
+    return 12 if model.predict == "word" else 6 if tokens < 15_000_000 else 4 if tokens < 40_000_000 else 3
 
 
 class Batch(NamedTuple):
@@ -33,11 +40,11 @@ class Schedule:
         self.tokens_per_passage = len(store.tokens) / count
         self.batch_passages = max(min(int(batch_tokens / self.tokens_per_passage), count // _MIN_BATCHES_PER_EPOCH), 1)
         self.total = epochs * len(self._trained)
-        self._rate, self._seed = rate, seed
+        self._rate, self._seed, self.restarts = rate, seed, 0
         self._order = lru_cache(2)(self._shuffled)
 
     def rate(self, position: int) -> float:
-        return self._rate * max(1 - position / self.total, _FINAL_RATE)
+        return self._rate / _SLOWING**self.restarts * max(1 - position / self.total, _FINAL_RATE)
 
     def batches(self, position: int, count: int) -> tuple[list[Batch], int]:
         """The next batches, and the position after them."""

@@ -20,10 +20,11 @@ from ..model.module import ExtendedCBOW, flatten_ranges
 from ..storage.capacity import available_cores
 from .base_vectors import Anchor
 from .devices import gpu_step
-from .schedule import Batch, Schedule
+from .schedule import Batch, Schedule, default_epochs
 
 _BATCH_TOKENS = {"cpu": 1 << 17, "cuda": 1 << 22}
 _MIN_TOKENS_PER_THREAD = 1_000_000  # with fewer, threads see too little of each other's updates
+_MIN_JUDGED = 300  # held-out examples: with fewer, their loss is mostly noise
 _SURVEY_TOKENS = 1 << 19
 _MIN_WAVES_PER_EPOCH = 1000  # a small corpus needs enough updates that see each other
 
@@ -45,13 +46,12 @@ class Trainer:
     ) -> None:
         """`pairs` holds the keys and counts of the observed pairs, for a tree over them."""
         settings = config.trainer
-        self._store = store
+        self._store, self._seed = store, config.seed
         useful = max(min(store.token_count // _MIN_TOKENS_PER_THREAD, available_cores()), 2)
         self.threads = min(settings.threads or available_cores(), useful) if device.type == "cpu" else 1
         self._pool = ThreadPoolExecutor(self.threads)  # its threads end when the trainer is dropped
-        self.schedule = Schedule(
-            store, settings.epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type]
-        )
+        epochs = settings.epochs or default_epochs(store.token_count, config.model)
+        self.schedule = Schedule(store, epochs, settings.learning_rate, config.seed, _BATCH_TOKENS[device.type])
         self.sampler = Sampler(store, config.model, device)
         if pairs is not None:
             self.sampler.pair_keys = torch.tensor(pairs[0], device=device)
@@ -72,7 +72,7 @@ class Trainer:
         self.untrained_loss = float(node_visits.sum()) * np.log(2)
         leaves = self.heldout.leaves.long()
         depths = self.model.path_offsets[leaves + 1] - self.model.path_offsets[leaves]
-        self.heldout_untrained_loss = float(depths.sum()) / len(leaves) * np.log(2)
+        self._heldout_untrained_loss = float(depths.sum()) / len(leaves) * np.log(2)
 
         per_epoch = len(survey.spans) * (len(store.passages) - 1) // len(passages)
         self.concurrency = max(min(settings.concurrency, per_epoch // _MIN_WAVES_PER_EPOCH), 1)
@@ -84,6 +84,17 @@ class Trainer:
             else CpuStep(self.model, self.headroom, self.threads)
         )
         self.anchor: Anchor | None = None
+
+    def restart(self) -> None:
+        """From the first weights, at a lower rate."""
+        self.schedule.restarts += 1
+        self.model.randomise(self._seed)
+        self.model.nodes.data.zero_()
+        if self.anchor:
+            self.anchor.reset()
+
+    def is_worse_than_untrained(self) -> bool:
+        return len(self.heldout.spans) >= _MIN_JUDGED and self.heldout_loss() > 1.001 * self._heldout_untrained_loss
 
     def examples(self, batch: Batch) -> Examples:
         # On a GPU the last kernel is still running while this text is gathered.
