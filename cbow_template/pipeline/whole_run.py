@@ -16,7 +16,7 @@ from .indexes import build_indexes, keep_tables
 
 log = logging.getLogger(__name__)
 
-_PROJECTED_TEMPLATES = 3000
+_PROJECTED_TEMPLATES = 2000
 
 
 def train_and_index(config: Config, stated: Set[str] = frozenset()) -> Run | None:

@@ -20,9 +20,9 @@ from ..storage.run_folder import Snapshot
 from ..text.files import extension, open_bytes
 
 MAX_WORDS = 1_000_000
-_LENGTH = 4.0  # of a typical vector, to which the learning rate is suited
-_USES_TO_MOVE = 30  # a word with this many is held half as firmly as one with none
-_FIRMNESS = 20.0
+_LENGTH = 3.0  # of a typical vector, to which the learning rate is suited
+_USES_TO_MOVE = 10  # a word with this many is held half as firmly as one with none
+_FIRMNESS = 30.0
 _MIN_SHARED = 0.05
 
 
@@ -98,7 +98,7 @@ class Anchor:
             for values in (
                 rows,
                 base.array("shared.vectors"),
-                (_FIRMNESS * _USES_TO_MOVE / (_USES_TO_MOVE + store.word_count[rows, None])).astype(np.float32),
+                (_FIRMNESS / (1 + (store.word_count[rows, None] / _USES_TO_MOVE) ** 2)).astype(np.float32),
             )
         )
 
