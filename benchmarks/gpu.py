@@ -1,6 +1,6 @@
 """Check the Triton kernel on a real GPU: parity, convergence, and speed over tile sizes and concurrencies.
 
-python -m benchmarks.gpu RUN/corpus
+python -m benchmarks.gpu RUN
 
 It needs only torch, Triton, NumPy and numba. The corpus may have been prepared on another machine.
 """
@@ -21,6 +21,7 @@ from cbow_template.corpus.store import Store
 from cbow_template.errors import CbowError
 from cbow_template.model.kernels.cuda import CudaStep
 from cbow_template.model.kernels.reference import ReferenceStep
+from cbow_template.storage.run_folder import Snapshot
 from cbow_template.training.trainer import Trainer, choose_device, one_torch_thread
 
 TOLERANCE, LOSS_TOLERANCE = 1e-4, 0.01
@@ -61,9 +62,14 @@ def check_parity(device, dims):
     return worst < TOLERANCE
 
 
+def run_corpus(path):
+    """Of a run, or of a copy of the folder that holds its text."""
+    return Store(Snapshot(path).part("corpus") if (path / "run.json").exists() else path)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("run", type=Path)
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--dim", type=int, default=128)
     parser.add_argument("--parity-dims", type=int, nargs="+", default=[7, 100, 128, 300])
@@ -71,7 +77,7 @@ def main():
     parser.add_argument("--concurrencies", type=int, nargs="+", default=[2048, 4096, 8192, 16384])
     arguments = parser.parse_args()
     is_rehearsal = os.environ.get("TRITON_INTERPRET") == "1"
-    device, store, config = choose_device("cpu" if is_rehearsal else "cuda"), Store(arguments.corpus), Config()
+    device, store, config = choose_device("cpu" if is_rehearsal else "cuda"), run_corpus(arguments.run), Config()
     config.trainer.epochs, config.model.dim = arguments.epochs, arguments.dim
     print("The Triton interpreter, on a CPU" if is_rehearsal else torch.cuda.get_device_name(device))
     is_exact = check_parity(device, arguments.parity_dims)

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from .model.module import ExtendedCBOW
 
 MAX_ANSWERS = 10_000
+_SHOWN_AMONG = 128
 
 
 class Run:
@@ -136,7 +137,7 @@ class Run:
         self, texts: Iterable[str | CbowError], encoder: str | None = None
     ) -> Iterator[Expansion | CbowError]:
         expander = self.expander(encoder)
-        return (attempt(expander.expand, text) for text in texts)
+        return (attempt(expander.expand, text) for text in each_of(str, texts))
 
     def search(self, pattern: str, k: int = 10) -> list[Filler]:
         """What fills the wildcards of a pattern such as "was * in Paris"."""
@@ -181,6 +182,19 @@ class Run:
         inventory = self.inventory
         typical = np.log1p(inventory.count) * inventory.name_share**0.5 * inventory.is_finite
         return [inventory.text(template) for template in np.argsort(-typical, kind="stable")[:count].tolist()]
+
+    def best_known_templates(self, count: int) -> list[str]:
+        """Of the frequent templates, those with the surest answers, and none that is another's answer."""
+        texts, chosen, answered = self.sample_templates(_SHOWN_AMONG), [], set[str]()
+        found = {
+            text: row for text, row in zip(texts, self.nearest_batch(texts, 3), strict=True) if isinstance(row, list)
+        }
+        for text in sorted(found, key=lambda text: -sum(answer.score for answer in found[text])):
+            related = {text, *(answer.text for answer in found[text])}
+            if answered.isdisjoint(related):
+                chosen.append(text)
+                answered |= related
+        return chosen[:count]
 
     @property
     def metrics(self) -> dict[str, Any]:

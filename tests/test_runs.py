@@ -7,14 +7,17 @@ import tarfile
 from pathlib import Path
 
 import corpora
+import numpy as np
 import pytest
 from conftest import ROOT
 from test_training import weights
 
 import cbow_template
 from cbow_template import CbowError
+from cbow_template.arrays.vectors import unit
 from cbow_template.cli.overrides import job_folder
 from cbow_template.pipeline import indexes
+from cbow_template.storage.folders import Folder, new_folder
 from cbow_template.storage.manifest import Manifest
 from cbow_template.storage.run_folder import own_files
 from cbow_template.training import job
@@ -29,7 +32,7 @@ def flip_a_bit(file):
         stream.write(data)
 
 
-def stop(*_):
+def stop(*_, **__):
     raise KeyboardInterrupt
 
 
@@ -209,3 +212,21 @@ def test_a_users_thesaurus_is_used_and_moves_with_the_run(run, run_copy, tmp_pat
     table.unlink()
     indexes.index(run_copy)
     assert synonymy(cbow_template.load(run_copy)) > 0.5 > synonymy(run)
+
+
+@pytest.mark.parametrize("kind", ["directions", "sparse", "keys", "other", "dense"])
+def test_packed_arrays_come_back_as_they_were(tmp_path, kind):
+    generator = np.random.default_rng(0)
+    floats = generator.normal(size=(9001, 17)).astype(np.float32) * (generator.random((9001, 1)) > 0.1)
+    values = {
+        "directions": unit(floats),
+        "sparse": np.where(floats > 1, floats, 0).astype(np.float16),
+        "keys": generator.integers(-(2**63), 2**63 - 1, 50_000),
+        "other": floats.ravel(),
+        "dense": floats,
+    }[kind]
+    with new_folder(tmp_path / "part", is_packed=True) as out:
+        out.append("values", values)
+    found = Folder(tmp_path / "part").array("values")
+    assert found.dtype == values.dtype and (tmp_path / "part/values.npy").exists() == (kind == "dense")
+    assert np.abs(found - values).max() <= (0.005 if kind == "directions" else 0)

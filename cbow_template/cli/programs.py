@@ -72,12 +72,10 @@ def _train(config: Config) -> Run | None:
         f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
     )
     if run.config.corpus.path is None and run.config.corpus.dataset is None:
-        print(
-            "The sample corpus is tiny, so expect rough answers and low scores. Give your own text with corpus.path=..."
-        )
+        print("The sample corpus is tiny, so it has few answers. Give your own text with corpus.path=...")
     with suppress(CbowError):  # no index, or no templates
-        for example in run.sample_templates(3):
-            _print_nearest(run, example, 5, None)
+        for example in run.best_known_templates(3):
+            _print_nearest(run, example, 3, None)
     print(f"\nNext:\n  cbow-template nearest {path} {shlex.quote(example)}")
     print(f"  cbow-template evaluate checkpoint={path}\n  tensorboard --logdir {path}")
     return run

@@ -25,12 +25,11 @@ def train_and_index(config: Config, stated: Set[str] = frozenset()) -> Run | Non
         with trained(config, stated, on_start=_read_extras) as result:
             if result is None:
                 return None
-            _finish(*result)
+            run = _finish(*result)
     except OSError as error:
         raise CbowError(
             f"{error}. Any checkpoint is whole: mend this, and continue with trainer.resume=true."
         ) from error
-    run = Run(result.run.path)
     for line in run.store.summary:
         log.info("%s", line)
     return run
@@ -42,18 +41,20 @@ def _read_extras(folder: RunFolder) -> MeasureOf:
     return partial(Curves, read_curve_sets(folder.state.config.trainer.gold))
 
 
-def _finish(folder: RunFolder, board: Board) -> None:
+def _finish(folder: RunFolder, board: Board) -> Run:
     state = folder.state
     if state.config.index.build:
         state.metrics["index_seconds"] = build_indexes(folder)
-        with suppress(CbowError):  # a corpus with no templates still has words, and queries say the rest
-            _show(Run(folder.snapshot()), board)
+    run = Run(folder.snapshot())
+    with suppress(CbowError):  # a corpus with no templates still has words, and queries say the rest
+        _show(run, board)
     state.progress.is_finished = True
     folder.finish()
+    return run
 
 
 def _show(run: Run, board: Board) -> None:
-    for query in run.sample_templates(8):
+    for query in run.best_known_templates(8):
         lines = (f"{found.score:.2f}  {found.text}{' (swapped)' * found.swapped}" for found in run.nearest(query))
         board.text(f"nearest/{query}", "\n".join(lines))
     shown = range(min(len(run.inventory), _PROJECTED_TEMPLATES))

@@ -43,7 +43,11 @@ class Snapshot:
     def identity(self) -> str:
         """Differs between any two runs, and stays the same when one is moved."""
         state = self.state
-        checksums = [folder.json("checksums") for folder in self.parts.values() if "checksums" in folder]
+        checksums = [
+            part.json("checksums")
+            for name, part in sorted(self.parts.items())
+            if "checksums" in part and name != "projector"
+        ]
         return repr((state.fingerprint, state.progress.position, state.progress.train_seconds, checksums))
 
     def verify(self) -> bool:
