@@ -8,20 +8,18 @@ from scipy import sparse
 from ..arrays import Array
 from ..arrays.keys import ranges
 from ..arrays.matrices import matrix
-from ..arrays.vectors import unit
 from ..corpus.store import Store
 from ..storage.folders import FolderWriter
 from ..text.tokens import Kind
 from .analysis import K1, B, split_words
+from .pruning import batches, largest_in_rows
+from .similar_documents import write_neighbours, write_topics
 
 MAX_DOCUMENT_TOKENS = 1_500  # a longer one is cut into equal parts
 MAX_DOCUMENTS = 1_000_000  # of more, an even sample is taken
 MAX_POSTINGS = 10_000  # for each stem: those that score highest
-NEIGHBOURS = 10
 
-_TOKENS_AT_ONCE = _PRODUCTS_AT_ONCE = 1 << 22
-_PRODUCTS = 50_000_000  # spent on finding all neighbours
-_MIN_PRODUCTS_EACH, _MAX_PRODUCTS_EACH = 128, 4_000
+_TOKENS_AT_ONCE = 1 << 22
 _USUAL_REPETITION = 0.2  # the share of a stem's documents that hold it twice
 
 
@@ -32,7 +30,7 @@ class Vocabulary(NamedTuple):
     of_forms: sparse.csr_array  # a row for each form of the corpus, which lists its stems in order
 
 
-def write_collection(store: Store, word_vectors: Array, out: FolderWriter) -> None:
+def write_collection(store: Store, out: FolderWriter) -> None:
     starts, ends = _documents(store)
     vocabulary = _vocabulary(store)
     counts, in_first_sentence = _write_text(store, vocabulary.of_forms, starts, ends, out)
@@ -54,8 +52,9 @@ def write_collection(store: Store, word_vectors: Array, out: FolderWriter) -> No
 
     counts.data = np.log1p(counts.data) * (idf * ~vocabulary.is_function)[counts.indices]
     counts.data /= np.repeat(np.sqrt(counts.power(2).sum(1) + 1e-9), np.diff(counts.indptr))
-    _write_neighbours(counts, frequency > 1, out)
-    _write_vectors(store, vocabulary.of_forms, counts, word_vectors, out)
+    shared = counts[:, np.flatnonzero((frequency > 1) & ~vocabulary.is_function)]
+    write_neighbours(shared, out)
+    write_topics(shared, out)
 
 
 def _documents(store: Store) -> tuple[Array, Array]:
@@ -99,7 +98,7 @@ def _write_text(
     """Write each document's stems in order. Returns their counts, and how many first sentences hold each."""
     size = of_forms.shape[1]
     blocks, in_first_sentence = [], np.zeros(size)
-    for chosen in _batches(ends - starts, _TOKENS_AT_ONCE):
+    for chosen in batches(ends - starts, _TOKENS_AT_ONCE):
         lengths = ends[chosen] - starts[chosen]
         document, places = ranges(starts[chosen], lengths)
         forms = store.tokens[places]
@@ -115,11 +114,6 @@ def _write_text(
     return sparse.vstack(blocks, "csr"), in_first_sentence
 
 
-def _batches(costs: Array, limit: int) -> list[slice]:
-    cuts = np.flatnonzero(np.diff(np.cumsum(costs) // limit)) + 1
-    return list(map(slice, [0, *cuts], [*cuts, len(costs)]))
-
-
 def _topicality(counts: sparse.csr_array, frequency: Array, in_first_sentence: Array) -> Array:
     """About 1. A word that names a document's subject comes back in it, and tends to stand in its title."""
     repeated = np.bincount(counts.indices[counts.data > 1], minlength=len(frequency))
@@ -129,62 +123,10 @@ def _topicality(counts: sparse.csr_array, frequency: Array, in_first_sentence: A
     return (repetition * prominence) ** 0.25
 
 
-def _largest(rows: sparse.csr_array, count: int) -> Array:
-    """The places in `data` of each row's largest values, row by row and from the largest. None is negative."""
-    sizes = np.diff(rows.indptr)
-    found = []
-    for chosen in _batches(sizes, _PRODUCTS_AT_ONCE):
-        start, end = rows.indptr[chosen.start], rows.indptr[chosen.stop]
-        # Positive floats sort as their bits do.
-        keys = np.repeat(np.arange(len(sizes[chosen])) << 32, sizes[chosen]) - rows.data[start:end].view(np.int32)
-        _, kept = ranges(rows.indptr[chosen] - start, np.minimum(sizes[chosen], count))
-        found.append(np.argsort(keys)[kept] + start)
-    return np.concatenate(found)
-
-
-def _pruned(rows: sparse.csr_array, count: int) -> sparse.csr_array:
-    kept = _largest(rows, count)
-    offsets = np.r_[0, np.cumsum(np.minimum(np.diff(rows.indptr), count))]
-    return sparse.csr_array((rows.data[kept], rows.indices[kept], offsets), rows.shape)
-
-
 def _write_postings(counts: sparse.csr_array, norms: Array, out: FolderWriter) -> None:
     postings = counts.T.tocsr()
     postings.data /= norms[postings.indices]
-    postings = _pruned(postings, MAX_POSTINGS)
+    postings = largest_in_rows(postings, MAX_POSTINGS)
     out.append("postings.offsets", postings.indptr, np.int64)
     out.append("postings.document", postings.indices, np.int32)
     out.append("postings.density", postings.data)  # BM25 gives idf * density / (density + 1)
-
-
-def _write_neighbours(tf_idf: sparse.csr_array, is_shared: Array, out: FolderWriter) -> None:
-    """The most similar documents by cosine, from each one's strongest stems and each stem's strongest documents."""
-    size = tf_idf.shape[0]
-    products = int(np.clip(_PRODUCTS // size, _MIN_PRODUCTS_EACH, _MAX_PRODUCTS_EACH))
-    stems_each = int(np.sqrt(products))
-    shared = tf_idf.multiply(is_shared).tocsr()
-    documents, stems = _pruned(shared, stems_each), _pruned(shared.T.tocsr(), products // stems_each)
-    for chosen in _batches(np.full(size, products), _PRODUCTS_AT_ONCE):
-        cosines, own = documents[chosen] @ stems, np.arange(chosen.start, chosen.stop)
-        cosines.data[cosines.indices == np.repeat(own, np.diff(cosines.indptr))] = 0
-        cosines = _pruned(cosines, NEIGHBOURS)
-        row, rank = ranges(np.zeros(len(own), np.int64), np.diff(cosines.indptr))
-        neighbours, shares = np.repeat(own[:, None], NEIGHBOURS, 1), np.zeros((len(own), NEIGHBOURS), np.float32)
-        neighbours[row, rank], shares[row, rank] = cosines.indices, cosines.data**2
-        out.append("neighbours", neighbours, np.int32)
-        out.append("neighbour_shares", shares / (shares.sum(1, keepdims=True) + 1e-9))
-
-
-def _write_vectors(
-    store: Store, of_forms: sparse.csr_array, tf_idf: sparse.csr_array, word_vectors: Array, out: FolderWriter
-) -> None:
-    """The trained model's view: a stem's vector is the mean of its words', and a document's that of its stems'."""
-    forms = np.flatnonzero((store.form_word < len(word_vectors)) & (np.diff(of_forms.indptr) == 1))
-    words = store.form_word[forms]
-    known, rows = np.unique(of_forms.indices[of_forms.indptr[forms]], return_inverse=True)
-    vectors = unit(
-        matrix(rows, words, store.word_count[words].astype(np.float32), (len(known), len(word_vectors))) @ word_vectors
-    )
-    out.append("vectors.stem", known, np.int32)
-    out.append("vectors.value", vectors, np.float16)
-    out.append("document_vectors", unit(tf_idf[:, known] @ vectors), np.float16)

@@ -3,20 +3,16 @@
 from bisect import bisect_left
 from functools import lru_cache
 
-import numpy as np
-
-from ..arrays import Array
-from ..arrays.keys import look_up
 from ..corpus.store import Store
 from ..storage.folders import Folder
 from ..storage.ragged import Ragged
 
-VERSION = 1  # of what `build` writes
+VERSION = 2  # of what `build` writes
 
 
 class Collection:
     def __init__(self, store: Store, folder: Folder) -> None:
-        self.store, self.language, self.path = store, store.language, folder.path
+        self.store, self.language = store, store.language
         # For each stem
         self.stems = folder.strings("stems")
         self.spellings = folder.strings("spellings")
@@ -24,13 +20,12 @@ class Collection:
         self.idf = folder.array("idf")
         self.topicality = folder.array("topicality")
         self.postings = Ragged(folder, "postings", "document", "density")  # a density is a count over BM25's norm
-        self._vectors = folder.array("vectors.stem"), folder.array("vectors.value")
         # For each document
         self.text = Ragged(folder, "text", "stem", "sentence")
         self.norms = folder.array("norms")
         self.neighbours = folder.array("neighbours")
         self.neighbour_shares = folder.array("neighbour_shares")  # they sum to 1, or to 0 if it has none
-        self.document_vectors = folder.array("document_vectors")
+        self.topics = folder.array("topics")
         self.starts, self.ends = folder.array("starts"), folder.array("ends")
         self.number = lru_cache(1 << 16)(self._number)
 
@@ -41,10 +36,6 @@ class Collection:
         """-1 if no document holds it."""
         place = bisect_left(self.stems, stem)
         return place if place < len(self.stems) and self.stems[place] == stem else -1
-
-    def vectors(self, stems: Array) -> Array:
-        """Zero for a stem that is too rare to have been trained."""
-        return look_up(*self._vectors, stems.astype(np.int32)).astype(np.float32)
 
     def document(self, number: int) -> str:
         return self.store.text(self.starts[number], self.ends[number])

@@ -10,7 +10,7 @@ from .own_words import Query
 MAX_ADDED = 40
 _FEEDBACK_DOCUMENTS = 10
 _PENALTY = 0.01
-_LEAST_SHARE = 0.1  # of its first weight, that a word of the query keeps
+_LEAST_SHARE = 0.25  # of its first weight, that a word of the query keeps
 
 
 def feedback_stems(query: Query, candidates: Candidates, relevance: Array) -> Array:
@@ -22,6 +22,7 @@ def feedback_stems(query: Query, candidates: Candidates, relevance: Array) -> Ar
     stems, rank = np.divmod(keys, _FEEDBACK_DOCUMENTS)
     distinct, which, holders = np.unique(stems, return_inverse=True, return_counts=True)
     merit = np.bincount(which, saturated(counts / collection.norms[best[rank]]) / (rank + 2)) * collection.idf[distinct]
+    merit *= collection.topicality[distinct]
     allowed = np.flatnonzero((holders > 1) & ~collection.is_function[distinct] & ~np.isin(distinct, query.stems))
     chosen = distinct[allowed[top(merit[allowed], 2 * MAX_ADDED)]].tolist()
     # Analysers disagree on numbers and punctuation, and a single letter is mostly an initial.
@@ -40,7 +41,7 @@ def fit_weights(stems: Array, prior: Array, candidates: Candidates, relevance: A
     scores, target = candidates.term_scores(stems)[order], relevance[order]
     scores, target = scores - care @ scores, target - care @ target
     target *= np.sqrt(care @ (scores @ prior) ** 2 / (care @ target**2 + 1e-12))
-    penalty = _PENALTY * (candidates.collection.idf[stems] / 2) ** 2 + 1e-6
+    penalty = _PENALTY * (np.maximum(candidates.collection.idf[stems], 2) / 2) ** 2
     gram = (scores.T * care) @ scores + np.diag(penalty)
     least = _LEAST_SHARE * prior
     moments = (scores.T * care) @ target + penalty * prior - gram @ least

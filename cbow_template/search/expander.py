@@ -43,7 +43,7 @@ class Expander:
         if self.semantic:
             documents, encoded = self.semantic.examine(query.text, documents, matches.scores)
         candidates = Candidates(documents, self.collection)
-        return Examined(candidates, features(query, matches, candidates) | encoded)
+        return Examined(candidates, features(query, matches, candidates, encoded))
 
     def terms(self, query: Query, examined: Examined | None, weights: dict[str, float]) -> Expansion:
         fitted: dict[int, float] = {}

@@ -8,9 +8,10 @@ from .candidates import Candidates, Matches, saturated
 from .own_words import Query
 
 _NEIGHBOURS_SHARE = 0.7  # of a candidate's smoothed counts
+_SHARPNESS = 3.5
 
 
-def features(query: Query, matches: Matches, candidates: Candidates) -> dict[str, Array]:
+def features(query: Query, matches: Matches, candidates: Candidates, encoded: dict[str, Array]) -> dict[str, Array]:
     collection, documents = candidates.collection, candidates.documents
     strengths = query.weights * collection.idf[query.stems]
     scaled = unit(strengths)
@@ -18,18 +19,22 @@ def features(query: Query, matches: Matches, candidates: Candidates) -> dict[str
     own = candidates.densities(candidates.owner[tokens], word, len(strengths))
     neighbours, shares = collection.neighbours[documents], collection.neighbour_shares[documents]
     around = np.einsum("dn,dnw->dw", shares, matches.densities(neighbours, len(strengths)))
-    bm25 = saturated(own) @ scaled
-    return {
-        "bm25": bm25,
+    found = {
+        "bm25": saturated(own) @ scaled,
         # Similar documents tend to be relevant together, and each lacks some of the words that it might have used.
         "smoothed": saturated(own + _NEIGHBOURS_SHARE * (around - own)) @ scaled,
         "neighbours": np.sqrt((shares * matches.scores[neighbours] ** 2).sum(1)) / np.linalg.norm(strengths),
         "phrases": _phrases(query, scaled, candidates, tokens, word),
         **_sentences(query, candidates, tokens, word),
-        "length": np.log(candidates.norms) / 5,
-        "model": collection.document_vectors[documents].astype(np.float32)
-        @ unit(scaled @ collection.vectors(query.stems)),
+        **encoded,
     }
+    first_guess = sum(found.get(name, 0) for name in ("bm25", "smoothed", "answer", "encoder")) + found["title"] / 2
+    return found | {"topic": _topic(collection.topics[documents].astype(np.float32), first_guess)}
+
+
+def _topic(topics: Array, first_guess: Array) -> Array:
+    """The cosine with the leading candidates. Where one leads by far, that is itself, so feedback cannot drift."""
+    return topics @ unit(np.exp(_SHARPNESS * (first_guess - first_guess.max())) @ topics)
 
 
 def _phrases(query: Query, scaled: Array, candidates: Candidates, tokens: Array, word: Array) -> Array:
