@@ -223,7 +223,7 @@ class Run:
         def write(out: FolderWriter) -> None:
             from .search.build import write_collection
 
-            write_collection(self.store, self.lexicon.word_vectors, out)
+            write_collection(self.store, out)
 
         return Collection(self.store, self.derived("collection", COLLECTION_VERSION, write))
 
