@@ -243,3 +243,13 @@ def test_a_format_1_store_is_searched_in_its_own_pieces(store_of, tmp_path):
     store = Store(old)
     assert store.query_words("use Node.js in Fig. *") == ["use", "node", ".", "js", "in", "fig", ".", "*"]
     assert store.summary == [] and store.documents is store.passages
+
+
+def test_technical_tokens_are_whole_names_in_chinese(store_of):
+    lines = [*(f"我们用{typed}工作。" for typed in TECHNICAL), "AC/DC", "见/usr/local/big"]
+    store = store_of("technical.txt", "\n".join(lines), language="zh")
+    assert list(filter(None, written(store))) == [
+        line[token.start : token.end] for line in lines for token in chinese.tokenise(line)
+    ]
+    kinds = dict(zip(store.words.tolist(), store.word_kind.tolist(), strict=True))
+    assert {kinds.get(typed.lower()) for typed in TECHNICAL} == {Kind.NAME}

@@ -45,7 +45,7 @@ def identify(text: str, expected: Language) -> Foreign | None:
     # Technical writing in an unspaced script borrows many Latin letters.
     if not any(map(str.isalpha, sample)) or (not expected.space and expected.likeness(sample) > 0.3):
         return None
-    found = detect(sample)
+    found = expected if expected.likeness(sample) > 2 / 3 else detect(sample)
     if found.likeness(sample) < 0.5:
         script = next((name for name, _ in scripts.most_common() if name not in ("LATIN", "CJK")), "LATIN")
         if script != "LATIN":

@@ -95,14 +95,16 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_pieces(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The text in pieces of any size, with plain newlines. A byte-order mark overrules `encoding`."""
+    cause = f"this is not {encoding} text"
     try:
         for piece in _decoded(path, encoding, "strict"):
             if "\0" in piece:
+                cause = "it holds a zero byte, as binary files do, and UTF-16 with no byte-order mark"
                 raise UnicodeError
             yield piece
     except UnicodeError:
         line = _first_bad_line(path, encoding)
-        raise UndecodableError(f"{path}, line {line}: this is not {encoding} text. Save it as UTF-8.") from None
+        raise UndecodableError(f"{path}, line {line}: {cause}. Save it as UTF-8.") from None
 
 
 def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:

@@ -54,7 +54,8 @@ def _has_only_titles_above(header: Header, opening: list[str]) -> bool:
     def is_title(line: str) -> bool:
         if len(names) == 1:
             return _is_prose(line) or all(sum(map(bool, _cells(line, d))) <= 1 for d in _DELIMITERS)
-        is_narrower = len(_cells(line.rstrip(delimiter), delimiter)) < max(len(names), 2)
+        cells = _cells(line.rstrip(delimiter), delimiter)
+        is_narrower = len(cells) < len(names) or 2 * sum(map(bool, cells)) < len(names)
         return is_narrower or line.startswith("#") or (_is_prose(line) and not _is_prose(opening[number - 1]))
 
     return all(map(is_title, above))

@@ -23,7 +23,15 @@ TECHNICAL = rf"""(?a:
   | [A-Za-z][A-Za-z0-9]{{0,63}}_\w*[A-Za-z0-9](?![\w-])                     # snake_case
 )"""
 _WHOLE = re.compile(TECHNICAL, re.VERBOSE)
+_INSIDE = re.compile(f"(?<![A-Za-z0-9_]){TECHNICAL}", re.VERBOSE)
+_ASCII_RUN = re.compile("[!-~]{2,}")
+
+
+def technical_spans(text: str) -> list[tuple[int, int]]:
+    """For a script with no spaces, in which they stand out as runs of ASCII."""
+    runs = (run for run in _ASCII_RUN.finditer(text) if not run[0].isalnum())
+    return [match.span() for run in runs for match in _INSIDE.finditer(text, *run.span())]
 
 
 def is_technical(token: str) -> bool:
-    return not token.isalpha() and _WHOLE.fullmatch(token) is not None
+    return not token.replace("-", "", 1).isalnum() and _WHOLE.fullmatch(token) is not None

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 _WIDTHS = range(20, 201)  # at which people wrap
 _LINES_AT_ONCE = 300  # so that the width may change within a file
+_EVIDENCE_FOR_A_FILE = 10  # wrapped lines in the rows before
 _LONG_LINE = 1 << 20
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _SENTENCE_END = re.compile(r"""[.!?]["'’”)\]]*(?!\S)|[。！？]""")
-_CLOSED = re.compile(r"""[.!?:。！？：]["'’”)\]」』）]*$""")
-_FIRST_WORD = re.compile(r"[!-\u2fff]+|.")
+_CLOSED = re.compile(r"""[.!?:。！？：]["'’”)\]」』）]*(?:/[a-z]+)?$""")  # tagged text ends in "。/w"
+_OPEN_BREAK = re.compile(r"\n(?<![.!?:。！？：\n]\n)[^\n]")
 _LIST_ITEM = re.compile(r"(?:[-*+•#]+|\(?\d{1,2}[.)])\s+[^\sa-z]|[-=*_]{3}")
 _HYPHENATED = re.compile(r"([^\W_]+)([-\u00ad])$")
 _SURE_SENTENCE_END = re.compile(r"(?s).*(?:[a-z]{5}[.!?](?=\s[A-Z])|。(?=\w))")
@@ -36,15 +38,28 @@ def _best_cut(text: str) -> int:
     return sentence.end() if sentence else text.rfind(" ") + 1 or len(text)
 
 
+class _Break(NamedTuple):
+    place: int  # of the line that it ends
+    length: int
+    length_with_next_word: int
+    is_closed: bool  # by a mark that can end a sentence
+    next: str  # the character after it
+
+    def is_full(self, width: int) -> bool:
+        """The next word would not have fitted. Proportional fonts and `fmt` leave some slack."""
+        return self.length_with_next_word > 0.85 * width
+
+
 class Unwrapper:
     """For the texts of one file. A row too short to show whether it is wrapped follows the rows before it."""
 
     def __init__(self) -> None:
         self.joined = 0
-        self._width = 0
+        self._width, self._evidence = 0, 0
 
     def __call__(self, text: str) -> str:
-        if "\n" not in text:
+        if self._evidence < _EVIDENCE_FOR_A_FILE and not _OPEN_BREAK.search(text):  # most rows, quickly
+            self._evidence = 0 if len(text) > _WIDTHS[-1] else self._evidence
             return text
         lines = text.split("\n")
         step = len(lines) // (len(lines) // _LINES_AT_ONCE + 1) + 1
@@ -66,34 +81,59 @@ class Unwrapper:
     def _soft_breaks(self, lines: list[str]) -> list[int]:
         """The lines that go on in the next one."""
         lengths = sorted(filter(None, map(len, lines)))
-        if len(lengths) < 2 or (width := lengths[len(lengths) * 9 // 10]) > _WIDTHS[-1]:
+        width = lengths[len(lengths) * 9 // 10] if lengths else 0
+        if width > 1.15 * self._width:
+            self._evidence = 0
+        if len(lengths) < 2 or width > _WIDTHS[-1]:
             return []
         lines = [line.rstrip() for line in lines]
-        following = {
-            place: after
+        breaks = [
+            _Break(place, len(line), len(line) + 1 + _next_word_length(line, after), _is_closed(line), after[0])
             for place, (line, after) in enumerate(zip(lines, map(str.lstrip, lines[1:]), strict=False))
             if line and after and not _LIST_ITEM.match(after)
-        }
-
-        def is_full(place: int, width: int) -> bool:
-            """The next word would not have fitted. Proportional fonts and `fmt` leave some slack."""
-            return len(lines[place]) + 1 + len(_FIRST_WORD.findall(following[place][:80])[0]) > 0.85 * width
-
-        unclosed = [place for place in following if not _CLOSED.search(lines[place], len(lines[place]) - 4)]
-        if unclosed and len(_SENTENCE_END.findall("\n".join(lines))) >= len(unclosed) / 10:
-            full = [place for place in unclosed if is_full(place, width)]
-            # Headlines and titles start with a capital. Most lines of a wrapped paragraph do not.
-            running_on = [place for place in full if not (following[place][:2] + "a").istitle()]
-            if width in _WIDTHS and len(full) >= 0.6 * len(unclosed) and len(running_on) >= max(len(full) / 3, 1):
-                self._width = width
-            elif len(unclosed) > 3:
-                self._width = 0
-        elif len(unclosed) > 3:
-            self._width = 0
-        if not self._width or width > 1.15 * self._width:
+        ]
+        unclosed = [each for each in breaks if not each.is_closed]
+        if evidence := _evidence_of_wrapping(unclosed, width, "\n".join(lines)):
+            self._width = max(width, self._width) if self._evidence and width > 0.75 * self._width else width
+            self._evidence += evidence
+        elif self._evidence < _EVIDENCE_FOR_A_FILE or sum(not each.is_full(self._width) for each in unclosed) > 3:
             return []
-        goes_on = {place for place in unclosed if following[place][0].islower() and len(lines[place]) > width / 2}
-        return [place for place in following if place in goes_on or is_full(place, self._width)]
+        return [
+            each.place
+            for each in breaks
+            if each.is_full(self._width) or (not each.is_closed and _runs_on(each.next) and each.length > width / 2)
+        ]
+
+
+def _next_word_length(line: str, after: str) -> int:
+    """Between two Chinese characters, a line can break anywhere."""
+    return 1 if _UNSPACED.match(line[-1]) and _UNSPACED.match(after) else len(after.split(maxsplit=1)[0])
+
+
+def _is_closed(line: str) -> bool:
+    return _CLOSED.search(line, max(len(line) - 8, 0)) is not None
+
+
+def _evidence_of_wrapping(unclosed: list[_Break], width: int, text: str) -> int:
+    """How many lines were broken for lack of room, in the middle of a sentence. Or 0, if the text is not wrapped."""
+    full = [each for each in unclosed if each.is_full(width)]
+    if not full or width not in _WIDTHS or len(full) < 0.6 * len(unclosed):
+        return 0
+    if len(_SENTENCE_END.findall(text)) < len(unclosed) / 10:  # then line ends are all that parts its sentences
+        return 0
+    # Headlines and titles start with a capital. Most lines of a wrapped paragraph do not.
+    lower = sum(each.next.islower() for each in full)
+    if lower >= len(full) / 3:
+        return lower
+    opening = text[:2000]
+    is_shouted = sum(map(str.isupper, opening)) > len(opening) / 2
+    caseless = len(full) if is_shouted else sum(_runs_on(each.next) for each in full)
+    return caseless if caseless >= max(len(full) / 2, 2) else 0
+
+
+def _runs_on(character: str) -> bool:
+    """A letter that is no capital, in a script with or without them."""
+    return character.isalpha() and not character.isupper()
 
 
 def _joint(line: str, following: str, nearby: list[str]) -> str:

@@ -1,5 +1,6 @@
 """A reader for each kind of file. Each yields whole documents, except that plain text comes in parts."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -23,6 +24,8 @@ _NOT_TEXT = frozenset(
 )
 _CODE = frozenset(".css .scss .js .mjs .map .py .ipynb .java .cpp .sh .yml .yaml .toml .ini .lock".split())
 _OPENING_BYTES = 4096
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_SPREAD_JSON = re.compile(r"\s*(?:\[ *\n|\{ *\n|\[\{.*, *\n)")
 
 
 def format_of(path: Path) -> str:
@@ -50,7 +53,8 @@ def read_file(path: Path, config: CorpusConfig, tally: Tally) -> Iterator[str]:
 
 def unwrapped(texts: Iterator[str], tally: Tally) -> Iterator[str]:
     unwrap = Unwrapper()
-    yield from map(unwrap, texts)
+    for text in texts:
+        yield unwrap(_TERMINAL_CODE.sub("", text) if "\x1b" in text else text)
     tally.joined_lines += unwrap.joined
 
 
@@ -92,7 +96,10 @@ def _read_markdown(path: Path, config: CorpusConfig, tally: Tally) -> Iterator[s
 
 
 def _read_json_lines(path: Path, config: CorpusConfig, tally: Tally) -> Iterator[str]:
-    return row_texts(json_rows.line_rows(files.read_pieces(path, config.encoding), path), str(path), config, tally)
+    pieces = files.read_pieces(path, config.encoding)
+    first = next(pieces)
+    read_rows = json_rows.array_rows if _SPREAD_JSON.match(first) else json_rows.line_rows
+    yield from row_texts(read_rows(chain([first], pieces), path), str(path), config, tally)
 
 
 def _read_json(path: Path, config: CorpusConfig, tally: Tally) -> Iterator[str]:

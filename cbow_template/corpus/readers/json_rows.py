@@ -20,8 +20,7 @@ def line_rows(pieces: Iterator[str], path: Path) -> Iterator[tuple[int, Any]]:
             try:
                 value = _DECODER.decode(line)
             except (ValueError, RecursionError) as error:
-                advice = "Each line must hold one object; a file named .json may spread them over lines."
-                raise CbowError(f"{_broken(error, path, number)} {advice}") from None
+                raise CbowError(f"{_broken(error, path, number)} Each line must hold one object.") from None
             for row in value if is_table(value) else [value]:
                 yield number, row
 

@@ -1,6 +1,7 @@
 """The text of a table's rows, whatever format they came in."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from ... import languages
@@ -17,6 +18,7 @@ _TEXT_COLUMNS = (
     {"contents", "passage", "paragraph", "abstract", "message", "review", "comment", "tokens", "摘要", "评论"},
 )
 _TITLE_COLUMNS = {"title", "headline", "标题"}
+_ROWS_AHEAD = 20
 
 
 class Columns:
@@ -58,12 +60,15 @@ def unclear_column(place: str, columns: str) -> CbowError:
 def row_texts(rows: Iterable[tuple[int, Any]], source: str, config: CorpusConfig, tally: Tally) -> Iterator[str]:
     """Each row has its line number, or 0. It is a mapping from columns to cells, or one bare cell."""
     columns, space = Columns(config), languages.load(config.language).space
-    chosen: list[str] = []
+    rows = iter(rows)
+    first = list(islice(rows, _ROWS_AHEAD))  # the very first may lack its text
+    model = next((each for each in first if isinstance(each[1], dict) and columns.are_among(each[1])), None)
+    chosen = columns.choose(model[1], _place(source, model[0])) if model else []
     keys: tuple[str, ...] = ()
     total = elsewhere = 0
-    for line, row in rows:
+    for line, row in chain(first, rows):
         total += 1
-        place = f"{source}, line {line}" if line else source
+        place = _place(source, line)
         if not isinstance(row, dict):
             cells = [_as_text(row, place, space)]
         else:
@@ -86,6 +91,10 @@ def row_texts(rows: Iterable[tuple[int, Any]], source: str, config: CorpusConfig
             f"{source}: {elsewhere:,} of {total:,} rows have no text in the column {chosen[-1]}. Name every column "
             f"to read, as in corpus.text_column=[a,b]. Found: {', '.join(tally.columns)[:200]}"
         )
+
+
+def _place(source: str, line: int) -> str:
+    return f"{source}, line {line}" if line else source
 
 
 def _has_own_text(row: dict[str, Any], chosen: list[str], columns: Columns, config: CorpusConfig) -> bool:

@@ -12,7 +12,7 @@ from ...arrays.columns import as_numpy
 from ...text.tokens import Kind, normalise
 from .. import blocks
 from . import tokeniser
-from .chunks import split_chunks
+from .chunks import PLAIN_WORD, split_chunks
 
 # Splitting on ASCII spaces alone is quicker, so the others are left to the tokeniser, as tabs.
 _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
@@ -22,7 +22,7 @@ def encode_block(text: bytes) -> blocks.Block:
     chunk_ids, chunks = split_chunks(text)
     bare = pc.ascii_ltrim(chunks, " ")
     blocks.check_length(bare)
-    is_plain = as_numpy(pc.or_(pc.ascii_is_alpha(bare), pc.equal(bare, chunks)))
+    is_plain = as_numpy(pc.or_(pc.match_substring_regex(bare, PLAIN_WORD), pc.equal(bare, chunks)))
     plain, others = chunks.filter(is_plain), chunks.filter(~is_plain)
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "")
     rest = normalise(pc.replace_substring_regex(joined, _WIDE_SPACE, "\t")[0].as_py())

@@ -7,13 +7,14 @@ import pyarrow as pa
 from ...arrays import Array
 from .tokeniser import LONGEST_ABBREVIATION
 
-_OTHER, _LETTER, _OPENER, _CLOSER, _SPACE = range(5)
+_OTHER, _ALPHANUMERIC, _OPENER, _CLOSER, _SPACE = range(5)
 _CLASSES = np.full(256, _OTHER, np.uint8)
-_CLASSES[[byte for byte in range(128) if chr(byte).isalpha()]] = _LETTER
+_CLASSES[[byte for byte in range(128) if chr(byte).isalnum()]] = _ALPHANUMERIC
 _CLASSES[list(b"([")] = _OPENER
 _CLASSES[list(b'.,;:)]"')] = _CLOSER
 _CLASSES[list(b" \t\n\v\f\r")] = _SPACE
-_NEWLINE, _BLANK, _STOP, _QUOTE = b'\n ."'
+_NEWLINE, _BLANK, _STOP, _QUOTE, _HYPHEN, _NINE = b'\n ."-9'
+PLAIN_WORD = "^[A-Za-z0-9]+(-[A-Za-z0-9]+)*$"  # always one token
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], np.uint64)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -70,11 +71,13 @@ def _split(text: Array, classes: Array, longest_abbreviation: int) -> tuple[Arra
             data[place + shift] = text[place]
             place += one
         start = place
-        while classes[text[place]] == _LETTER:
+        while classes[text[place]] == _ALPHANUMERIC or (
+            text[place] == _HYPHEN and place > start and classes[text[place + one]] == _ALPHANUMERIC
+        ):
             data[place + shift] = text[place]
             place += one
         end = place
-        is_plain = end > start and (text[end] != _STOP or end - start > longest_abbreviation)
+        is_plain = end > start and (text[end] != _STOP or end - start > longest_abbreviation or text[start] <= _NINE)
         while classes[text[place]] != _SPACE:
             is_plain &= classes[text[place]] == _CLOSER
             data[place + shift] = text[place]

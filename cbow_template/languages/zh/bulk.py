@@ -11,7 +11,7 @@ from . import segmenter
 
 
 def encode_block(text: bytes) -> Block:
-    parts = segmenter.tag_lines(map(normalise, text.decode().split("\n")))
+    parts = segmenter.tag_lines(normalise(text.decode()))
     tagged = pa.concat_arrays(
         [pa.array(["\n"]), *(pa.array(list(map("\t".join, part)), pa.string()) for part in parts)]
     )
@@ -33,4 +33,4 @@ def encode_block(text: bytes) -> Block:
 def describe_forms(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
     surfaces, tags = zip(*(form.split("\t") for form in forms), strict=True)
     words = [surface.lstrip().lower() for surface in surfaces]
-    return list(surfaces), words, list(map(segmenter.kind_of, words, tags))
+    return list(surfaces), words, list(map(segmenter.kind_of, map(str.lstrip, surfaces), tags))

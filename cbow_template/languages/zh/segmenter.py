@@ -1,11 +1,12 @@
 """Chinese words and tags, from raw text or from People's Daily's `word/tag` lines."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
 from ...errors import missing_extra
+from ...text.technical import is_technical, technical_spans
 from ...text.tokens import HAN, Kind, Token, normalise_with_offsets
 
 try:
@@ -63,6 +64,8 @@ def is_traditional(text: str) -> bool:
 
 
 def kind_of(surface: str, tag: str) -> Kind:
+    if tag == "eng" and is_technical(surface):
+        return Kind.NAME
     if surface[0].isdigit():
         return Kind.NUMBER
     if not surface[0].isalpha():
@@ -71,34 +74,41 @@ def kind_of(surface: str, tag: str) -> Kind:
     return _KIND_OF_TAG.get(tag) or _KIND_OF_INITIAL.get(tag[0], Kind.WORD)
 
 
-def tag_lines(lines: Iterable[str]) -> Iterator[list[tuple[str, str]]]:
+def tag_lines(text: str) -> Iterator[list[tuple[str, str]]]:
     """The words and tags of normalised lines, in parts. Spaces are words of their own, and a newline ends each line."""
-    raw: list[str] = []
-    for line in map(simplified, lines):
-        tagged = _read_tags(line)
-        if tagged is None:
-            raw.append(line)
-        # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
-        if raw and (tagged or len(raw) == _LINES_AT_ONCE):
-            yield rjieba.tag("\n".join([*raw, ""]))
-            raw = []
-        if tagged:
-            yield [*tagged, ("\n", "")]
-    yield rjieba.tag("\n".join([*raw, ""]))
+    lines = text.split("\n")
+    # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        part = simplified("\n".join(lines[start : start + _LINES_AT_ONCE]))
+        given = list(map(_read_tags, part.split("\n"))) if "/" in part else []
+        if any(given):
+            yield from ([*(tags or _tag(line)), ("\n", "")] for line, tags in zip(part.split("\n"), given, strict=True))
+        else:
+            yield _tag(f"{part}\n")
+
+
+def _tag(text: str) -> list[tuple[str, str]]:
+    words, done = [], 0
+    for start, end in technical_spans(text):
+        words += [*rjieba.tag(text[done:start]), (text[start:end], "eng")]
+        done = end
+    return words + rjieba.tag(text[done:])
 
 
 def _read_tags(line: str) -> list[tuple[str, str]] | None:
-    """Those of a line that is tagged already."""
-    if "/" not in line:
+    """Those of a line that is tagged already, which "AC/DC" or a lone path is not."""
+    if "/" not in line or (line.isascii() and not _LINE_ID.match(line) and len(line.split()) < 2):
         return None
     matches = list(map(_TAGGED_WORD.fullmatch, line.split()))
-    return [(m[1], m[2]) for m in matches if m and not _LINE_ID.fullmatch(m[1])] if all(matches) else None
+    if not all(matches) or (len(matches) == 1 and technical_spans(line)):
+        return None
+    return [(m[1], m[2]) for m in matches if m and not _LINE_ID.fullmatch(m[1])] or [(" ", "")]
 
 
 def tokenise(text: str) -> list[Token]:
     clean, offsets = normalise_with_offsets(text)
     tokens, start = [], 0
-    for surface, tag in rjieba.tag(simplified(clean)):
+    for surface, tag in _tag(simplified(clean)):
         end = start + len(surface)
         if not surface.isspace():
             tokens.append(Token(surface.lower(), kind_of(surface, tag), offsets[start], offsets[end]))
