@@ -1,117 +1,128 @@
-"""Whole queries: the template is swapped, and the words outside it may be too."""
+"""Whole queries and sentences in other words: read, propose, judge, and keep the best."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Protocol
 
 import numpy as np
 
+from ..arrays import Array
 from ..arrays.vectors import sigmoid
+from ..corpus.wildcards import SearchIndex
 from ..errors import CbowError
-from ..languages.grammar import Role
-from ..substitutes.substituter import Substituter, distinct
+from ..languages.grammar import FORMS_OF
+from ..languages.sentence import Sentence
+from ..lexicon.analysis import Analyser
+from ..substitutes.substituter import Substituter
 from ..substitutes.target import WordQuery
-from ..templates.finder import Finder, Template
-from ..text.edits import Edit, apply, cased_like
-from ..text.tokens import Kind
-from .clauses import Clause, find_clause
-from .conjugation import Conjugator
+from ..templates.finder import Finder
+from ..text.edits import apply
+from .changes import Change, Proposer
+from .judge import Judge
 
-_OPEN_ROLES = (Role.ADVERB, Role.ADJECTIVE, Role.NOUN, Role.NOUN_OR_VERB, Role.VERB)
-_WORDS_TRIED = 6
-_SPARE_TEMPLATES = 10  # some cannot be put into a given clause
-_LOWEST_SHARE = 0.15  # of the best score
-_CASES = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
+THRESHOLD = 0.5
+_LOWEST_FOLLOWER = 0.85
+_SECOND_LOOKS = 10  # of a sentence's changes, by a pretrained model
+
+
+class Verifier(Protocol):
+    def entailment(self, premises: list[str], hypotheses: list[str]) -> Array: ...
 
 
 @dataclass(frozen=True)
 class Rewrite:
     text: str
-    score: float  # the template's, times the substitute's if there is one
-    template: str  # the one put in, as the inventory has it
-    swapped: bool
-    substitutes: dict[str, str]  # words outside the template, and what took their place
+    score: float  # the probability that it is grammatical and means the same
+    template: str  # the predicate that was put in, if one was
+    swapped: bool  # the subject and the object changed places
+    substitutes: dict[str, str]  # other words, and what took their place
 
 
 class Paraphraser:
-    def __init__(self, finder: Finder, substituter: Substituter) -> None:
-        self._finder, self._substituter = finder, substituter
-        self._language = finder.inventory.lexicon.language
+    def __init__(self, finder: Finder, index: SearchIndex, masked: Substituter | None = None) -> None:
+        """`masked` is a substituter with a pretrained model, which takes a second look at changed words."""
+        lexicon = finder.inventory.lexicon
+        self.analyser, self.judge = Analyser(lexicon, index), Judge(lexicon, index)
+        self.proposer, self._masked = Proposer(finder, self.analyser), masked
 
-    def split(self, text: str) -> Clause:
-        return find_clause(text, self._finder.inventory)
-
-    def rewrite(self, clauses: list[Clause], count: int) -> Iterator[list[Rewrite]]:
-        answers = self._finder.nearest([clause.shape for clause in clauses], count + _SPARE_TEMPLATES)
-        for clause, templates in zip(clauses, answers, strict=True):
-            found: dict[str, Rewrite] = {}
-            for rewrite in sorted(self._rewrites(clause, templates), key=lambda rewrite: -rewrite.score):
-                found.setdefault(rewrite.text, rewrite)
-            found.pop(clause.text, None)
-            ranked = list(found.values())[:count]
-            yield [rewrite for rewrite in ranked if rewrite.score >= _LOWEST_SHARE * ranked[0].score]
-
-    def _rewrites(self, clause: Clause, templates: list[Template]) -> Iterator[Rewrite]:
-        conjugator = Conjugator(clause, self._finder.inventory.grammar)
-        is_first = True
-        for template in templates:
-            pieces = conjugator.pieces(template.text, template.swapped)
-            if pieces is None:
-                continue
-            edits = [
-                self._language.replace(clause.text, clause.tokens[start].start, clause.tokens[end - 1].end, text)
-                for start, end, text in pieces
-            ]
-            if template.swapped:
-                yield Rewrite(
-                    apply(clause.text, edits + self._exchange(clause)), template.score, template.text, True, {}
+    def rewrite(
+        self, sentences: list[Sentence], count: int, rejected: bool = False, verifier: Verifier | None = None
+    ) -> Iterator[list[Rewrite]]:
+        proposed = self.proposer.propose(sentences)
+        scores = iter(self.judge.scores([change for row in proposed for change in row.values()]).tolist())
+        for sentence, row in zip(sentences, proposed, strict=True):
+            ranked = _best_first(list(zip(row.values(), islice(scores, len(row)), strict=True)))
+            if self._masked:
+                ranked = _best_first(
+                    [(change, _second_look(change, score, self._masked)) for change, score in ranked[:_SECOND_LOOKS]]
                 )
-                continue
-            yield Rewrite(apply(clause.text, edits), template.score, template.text, False, {})
-            for score, changes in self._substitutes(clause) if is_first else ():
-                substitutes = {clause.text[changes[0].start : changes[0].end]: changes[0].text}
-                yield Rewrite(
-                    apply(clause.text, edits + changes),
-                    round(template.score * score, 4),
-                    template.text,
-                    False,
-                    substitutes,
-                )
-            is_first = False
+            rewrites = [_rewrite([change], score) for change, score in ranked] + list(_combined(ranked))
+            rewrites.sort(key=lambda rewrite: -rewrite.score)
+            if verifier:
+                rewrites = _verified(sentence.text, _kept(rewrites, rejected)[: count + _SECOND_LOOKS], verifier)
+            yield _kept(rewrites, rejected)[:count]
 
-    def _exchange(self, clause: Clause) -> list[Edit]:
-        assert clause.slots
-        (x_start, x_end), (y_start, y_end) = spans = [
-            (clause.tokens[s.start].start, clause.tokens[s.stop - 1].end) for s in clause.slots
-        ]
-        x, y = (clause.text[start:end] for start, end in spans)
-        if self._language.code == "en":
-            has_capital = x[0].isupper()
-            x = (
-                x
-                if clause.roles[clause.slots[0].start] == Role.NAME or x.isupper() and len(x) > 1
-                else x[0].lower() + x[1:]
-            )
-            x, y = _CASES.get(x, x), next((subject for subject, case in _CASES.items() if case == y), y)
-            if y == "i" or (has_capital and clause.roles[clause.slots[1].start] not in (Role.NAME, Role.RARE)):
-                y = cased_like(y, "A")
-        return [Edit(x_start, x_end, y), Edit(y_start, y_end, x)]
 
-    def _substitutes(self, clause: Clause) -> Iterator[tuple[float, list[Edit]]]:
-        """The best validated substitute of each plain word outside the template."""
-        roles = [Role.BOUNDARY, *clause.roles, Role.BOUNDARY]
-        places = [
-            place
-            for place, role in enumerate(clause.roles)
-            if role in _OPEN_ROLES
-            and clause.tokens[place].kind != Kind.NAME
-            and place not in clause.template
-            and not roles[place] == Role.NAME == roles[place + 2]
-        ]
-        for token in (clause.tokens[place] for place in places[:_WORDS_TRIED]):
-            try:
-                table, margins = self._substituter.judge(WordQuery(clause.text, None, token.start, token.end))
-            except CbowError:  # a word with no substitutes stays
-                continue
-            for row in distinct(table, np.argsort(-margins), 1):
-                if margins[row] > 0:
-                    yield float(sigmoid(margins[row])), table.target.edits(table.lemmas[row])
+def _best_first(scored: list[tuple[Change, float]]) -> list[tuple[Change, float]]:
+    return sorted(scored, key=lambda pair: -pair[1])
+
+
+def _kept(rewrites: list[Rewrite], rejected: bool) -> list[Rewrite]:
+    return [rewrite for rewrite in rewrites if rejected or rewrite.score > THRESHOLD]
+
+
+def _rewrite(changes: list[Change], score: float) -> Rewrite:
+    text = changes[0].sentence.text
+    template, substitutes = "", {}
+    for change in changes:
+        own = change.edits[0]
+        if change.construction:
+            template = change.construction.template
+        elif change.site.template:
+            template = change.template.text if change.template else change.wording.lemma
+        else:
+            substitutes[text[own.start : own.end]] = own.text
+    return Rewrite(
+        text=apply(text, [edit for change in changes for edit in change.edits]),
+        score=round(score, 4),
+        template=template,
+        swapped=any(change.wording.is_swapped for change in changes),
+        substitutes=substitutes,
+    )
+
+
+def _combined(ranked: list[tuple[Change, float]]) -> Iterator[Rewrite]:
+    """The best new predicate with the best new word. Both must be right."""
+    plain = [pair for pair in ranked if not pair[0].construction and not pair[0].wording.is_swapped]
+    predicate = next((pair for pair in plain if pair[0].site.template), None)
+    if predicate:
+        taken = range(predicate[0].site.span.start - 1, predicate[0].site.span.stop + 1)
+        for change, score in plain:
+            if not change.site.template and change.site.span[0] not in taken and change.site.span[-1] not in taken:
+                yield _rewrite([predicate[0], change], predicate[1] * score)
+                return
+
+
+def _second_look(change: Change, score: float, masked: Substituter) -> float:
+    site = change.site
+    if change.construction or change.wording.is_swapped or site.kind not in FORMS_OF:
+        return score
+    start, end = change.sentence.offsets(site.span)
+    query = WordQuery(change.sentence.text, start=start, end=end, candidates=[change.wording.lemma])
+    try:
+        table, margins = masked.judge(query, with_generated=False)
+    except CbowError:  # the model has no view of a phrase that is no word
+        return score
+    return float(np.sqrt(score * sigmoid(margins[table.given[0]])))
+
+
+def _verified(text: str, rewrites: list[Rewrite], verifier: Verifier) -> list[Rewrite]:
+    """Each sentence must follow from the other. Entailment models overlook bad grammar, so they only lower a score."""
+    texts, same = [rewrite.text for rewrite in rewrites], [text] * len(rewrites)
+    both_ways = np.sqrt(verifier.entailment(same + texts, texts + same).reshape(2, -1).prod(0)).tolist()
+    checked = [
+        replace(rewrite, score=round(min(rewrite.score, limit), 4))
+        for rewrite, limit in zip(rewrites, both_ways, strict=True)
+    ]
+    return sorted(checked, key=lambda rewrite: -rewrite.score)

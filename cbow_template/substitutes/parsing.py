@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -60,15 +60,20 @@ def read_conllu(path: Path) -> Iterator[list[Node]]:
     yield sentence
 
 
-def _parse(store: Store, model: str, tokens: int) -> Iterator[list[Node]]:
+def load_pipeline(model: str) -> Any:
     try:
         import spacy
 
-        pipeline = spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
+        return spacy.load(model, exclude=["ner", "lemmatizer", "senter"])
     except ImportError as error:
         raise missing_extra("spaCy", "parser") from error
     except OSError as error:
         raise CbowError(f"spaCy has no pipeline {model}. Get it with: python -m spacy download {model}") from error
+
+
+def _parse(store: Store, model: str, tokens: int) -> Iterator[list[Node]]:
+    pipeline = load_pipeline(model)
+    from spacy.tokens import Doc
 
     def documents() -> Iterator[object]:
         left = tokens
@@ -79,7 +84,7 @@ def _parse(store: Store, model: str, tokens: int) -> Iterator[list[Node]]:
                     return
                 if words := [store.forms[form].strip() for form in sentence[1:_LONGEST_SENTENCE].tolist()]:
                     left -= len(words)
-                    yield spacy.tokens.Doc(pipeline.vocab, words=words)
+                    yield Doc(pipeline.vocab, words=words)
 
     with tqdm(desc="Parsing", total=min(tokens, store.token_count), unit="tok", unit_scale=True, mininterval=1) as bar:
         for document in pipeline.pipe(documents(), batch_size=128):

@@ -34,6 +34,35 @@ FUNCTION_WORDS = frozenset().union(
     BE, HAVE, DO, MODALS, NEGATIONS, DETERMINERS, PRONOUNS, LINKS, PREPOSITIONS, OTHER_FUNCTION_WORDS
 )
 
+# No rewrite changes these, or brings one in.
+QUANTIFIERS = _words(
+    """all almost always any anybody anyone anything approximately barely both each either enough every everybody
+    everyone everything few fewer half hardly least less majority many minority more most much multiple nearly
+    neither no nobody none nothing numerous only rarely roughly scarcely seldom several single some somebody someone
+    something"""
+)
+TIMES = _words(
+    """hour day week weekend month year decade century morning afternoon evening night today tonight tomorrow
+    yesterday ago spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday january
+    february march april june july august september october november december"""
+)
+MEASURES = _words(
+    """zero one two three four five six seven eight nine ten dozen hundred thousand million billion trillion first
+    second third last next percent minute dollar euro pound cent yen mile kilometre kilometer metre meter inch foot
+    acre gram kilogram ton tonne litre liter gallon"""
+)
+NO_PASSIVE = _words(
+    """become cost equal fit get hate lack last leave like love marry mean meet need reach resemble suit take total
+    want weigh contain comprise include involve enter join turn go come feel seem remain stay look face suffer do
+    visit receive flee lose escape change enjoy know believe prefer attend"""
+)
+# Nouns that take either possessive: "the city of Paris" is not "Paris's city".
+OWNED = _words(
+    """area author boss border budget campus capital ceo chairman climate coach coast creator culture currency daughter
+    death debt decision director economy father flag founder gdp government headquarters history husband inventor
+    language leader manager mayor minister mother music novel owner parliament policy population president price profit
+    revenue ruler son stock successor theory wife work brother sister army export industry birthplace height"""
+)
 
 CLOSED_CLASSES = {
     Role.OTHER: OTHER_FUNCTION_WORDS,

@@ -1,0 +1,106 @@
+"""Each language's table of close words: which can stand for which, and in what grammatical frame.
+
+A line of `close_words.txt` reads `word/frames (cues): sure | usual | loose`, under a heading for its part of speech.
+A sure word keeps the meaning in nearly every use of the first, a usual one in most, and a loose one in some. Frames and
+cues are optional, and limit the line to those `Frame`s and to sentences with one of those lemmas nearby. An underscore
+stands for a space.
+"""
+
+from collections.abc import Iterator, Set
+from enum import Enum, IntEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ..text.tokens import Kind
+
+_HEADINGS = {
+    "[noun]": Kind.WORD,
+    "[verb]": Kind.VERB,
+    "[adjective]": Kind.ADJECTIVE,
+    "[adverb]": Kind.ADVERB,
+    "[other]": Kind.FUNCTION,
+}
+
+
+class Frame(str, Enum):
+    """What follows a verb. A passive has its object before it."""
+
+    ANY = ""
+    OBJECT = "o"
+    INTRANSITIVE = "i"
+    INFINITIVE = "t"
+    GERUND = "g"
+    CLAUSE = "c"
+    OBJECT_AND_INFINITIVE = "v"
+    TWO_OBJECTS = "d"
+    OTHER = "?"  # such as the adjective of "go bankrupt"
+
+
+class Closeness(IntEnum):
+    UNLISTED = 0
+    ELSEWHERE = 1  # listed, but for another frame or other cues
+    LOOSE = 2
+    USUAL = 3
+    CUED = 4  # sure beside a word that is there
+    SURE = 5
+
+
+class Listing(NamedTuple):
+    closeness: Closeness
+    rank: int  # in its line
+
+
+UNLISTED = Listing(Closeness.UNLISTED, 0)
+
+
+class _Line(NamedTuple):
+    frames: str
+    cues: list[str]
+    words: dict[str, Listing]
+
+
+class CloseWords:
+    """A line is parsed when its word is first looked up, so that a query starts quickly."""
+
+    def __init__(self, path: Path) -> None:
+        self._texts: dict[tuple[str, Kind], list[str]] = {}
+        kind = Kind.WORD
+        for line in path.read_text("utf-8").splitlines():
+            if line in _HEADINGS:
+                kind = _HEADINGS[line]
+            elif not line.startswith("#"):
+                lemma = line.partition(":")[0].partition(" ")[0].partition("/")[0]
+                self._texts.setdefault((lemma.replace("_", " "), kind), []).append(line)
+        self._lines = lru_cache(1 << 14)(lambda key: list(map(_parse, self._texts.get(key, ()))))
+
+    def __contains__(self, key: tuple[str, Kind]) -> bool:
+        return key in self._texts
+
+    def __iter__(self) -> Iterator[tuple[str, Kind]]:
+        return iter(self._texts)
+
+    def of(
+        self, lemma: str, kind: Kind, frame: Frame = Frame.ANY, nearby: Set[str] = frozenset()
+    ) -> dict[str, Listing]:
+        """`nearby` holds the lemmas of the words around it."""
+        found: dict[str, Listing] = {}
+        for line in self._lines((lemma, kind)):
+            fits = (not line.frames or frame.value in line.frames) and not (line.cues and nearby.isdisjoint(line.cues))
+            for word, listing in line.words.items():
+                listing = listing if fits else Listing(Closeness.ELSEWHERE, listing.rank)
+                if word not in found or listing.closeness > found[word].closeness:
+                    found[word] = listing
+        return found
+
+
+def _parse(line: str) -> _Line:
+    opening, _, listed = line.partition(":")
+    opening, _, cues = opening.partition(" (")
+    levels = (Closeness.CUED if cues else Closeness.SURE, Closeness.USUAL, Closeness.LOOSE)
+    words = [(word, level) for level, part in zip(levels, listed.split("|"), strict=False) for word in part.split()]
+    return _Line(
+        frames=opening.partition("/")[2],
+        cues=cues.rstrip(")").split(),
+        words={word.replace("_", " "): Listing(level, rank) for rank, (word, level) in enumerate(words)},
+    )
