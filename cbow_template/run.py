@@ -54,6 +54,7 @@ class Run:
         self.store = Store(self._saved.part("corpus"))
         self.finder, self.substituter = cache(self._finder), cache(self._substituter)
         self.expander = cache(self._expander)
+        self.paraphraser = cache(self._paraphraser)
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         """Another process opens the same folder."""
@@ -85,16 +86,29 @@ class Run:
             lambda shapes: finder.similarity([pair[0] for pair in shapes], [pair[1] for pair in shapes]),
         )
 
-    def paraphrase(self, text: str, k: int = 10, encoder: str | None = None) -> list[Rewrite]:
-        """Rewrites of a phrase, sentence or question. The encoder may be of either kind."""
-        return only(self.paraphrase_batch([text], k, encoder))
+    def paraphrase(self, text: str, k: int = 10, encoder: str | None = None, **options: Any) -> list[Rewrite]:
+        """Rewrites of a phrase, sentence or question. The options are those of `paraphrase_batch`."""
+        return only(self.paraphrase_batch([text], k, encoder, **options))
 
     def paraphrase_batch(
-        self, texts: Iterable[str | CbowError], k: int = 10, encoder: str | None = None
+        self,
+        texts: Iterable[str | CbowError],
+        k: int = 10,
+        encoder: str | None = None,
+        *,
+        verifier: str | None = None,
+        rejected: bool = False,
+        protect: Iterable[str] = (),
     ) -> Iterator[list[Rewrite] | CbowError]:
-        for_templates, for_words = pretrained.by_kind(encoder)
-        paraphraser, count = Paraphraser(self.finder(for_templates), self.substituter(for_words)), _checked(k)
-        return answer_each(each_of(str, texts), paraphraser.split, lambda clauses: paraphraser.rewrite(clauses, count))
+        """`rejected` adds the rewrites that are probably wrong. No phrase in `protect` is changed."""
+        paraphraser, count = self.paraphraser(encoder), _checked(k)
+        checker, analyser = pretrained.verifier(verifier, self.store.language), paraphraser.analyser
+        phrases = list(map(analyser.phrase, [protect] if isinstance(protect, str) else protect))
+        return answer_each(
+            each_of(str, texts),
+            lambda text: analyser.read(text, phrases),
+            lambda sentences: paraphraser.rewrite(sentences, count, rejected, checker),
+        )
 
     def substitute(
         self,
@@ -250,6 +264,10 @@ class Run:
     def _expander(self, encoder: str | None) -> Expander:
         model = pretrained.sentence_encoder(encoder, self.store.language)
         return Expander(self.collection, SemanticSearch(model, self.collection) if model else None)
+
+    def _paraphraser(self, encoder: str | None) -> Paraphraser:
+        for_templates, for_words = pretrained.by_kind(encoder)
+        return Paraphraser(self.finder(for_templates), self.index, self.substituter(for_words) if for_words else None)
 
     def _substituter(self, encoder: str | None, preset: str = "default", head: str | None = None) -> Substituter:
         return Substituter.load(self.evidence, preset, head, pretrained.masked_model(encoder, self.store.language))

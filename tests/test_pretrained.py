@@ -49,7 +49,7 @@ def test_a_sentence_encoder_adds_evidence_and_direction_stays_ours(run, models, 
     assert run.similarity("acquired", "bought", encoder) > run.similarity("acquired", "was bought by", encoder)
     answers = run.nearest("acquired", 4, encoder)
     assert {answer.text for answer in answers if answer.swapped} == {"was bought by", "was purchased by"}
-    assert run.paraphrase("Acme bought Vex", encoder=encoder)[0].text in ("Acme acquired Vex", "Acme purchased Vex")
+    assert "Acme purchased Vex" in [answer.text for answer in run.paraphrase("Acme bought Vex", encoder=encoder)]
 
     loaded = pretrained.sentence_encoder(encoder, run.store.language)
     monkeypatch.setattr(loaded, "encode", lambda _: pytest.fail("The inventory was encoded again."))

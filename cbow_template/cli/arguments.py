@@ -58,11 +58,16 @@ def _parser() -> ArgumentParser:
         "the other (in a batch, after a tab)",
         "sentence encoder",
     )
-    query(
+    paraphrase = query(
         "paraphrase",
         "rewrite a phrase, sentence or question",
         "the text",
         encoder="sentence encoder or masked language model",
+    )
+    paraphrase.add_argument("--all", action="store_true", help="show rewrites that are probably wrong too")
+    paraphrase.add_argument("--verifier", metavar="NAME", help="have an entailment model check each rewrite")
+    paraphrase.add_argument(
+        "--protect", metavar="PHRASE", action="append", default=[], help="never change this phrase; may be repeated"
     )
     substitute = query(
         "substitute",

@@ -68,7 +68,8 @@ def _query(run: Run, given: Namespace) -> Query:
         case "nearest":
             return of_text(lambda texts: run.nearest_batch(texts, given.k, given.encoder, given.same_words))
         case "paraphrase":
-            return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder))
+            options = {"verifier": given.verifier, "rejected": given.all, "protect": given.protect}
+            return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder, **options))
         case "expand":
             return of_text(lambda texts: run.expand_batch(texts, given.encoder))
         case "search":
@@ -114,7 +115,9 @@ def _answer(query: Query, arguments: Namespace) -> None:
         return "".join(map(shown, batch, query.answer(batch)))
 
     if is_batch:
-        may_fork = not getattr(arguments, "encoder", None)  # torch has threads of its own
+        may_fork = not any(
+            getattr(arguments, name, None) for name in ("encoder", "verifier")
+        )  # torch has threads of its own
         for text in answer_batches(answer_lines, batches_of_lines(sys.stdin.buffer), may_fork):
             print(text, end="", flush=True)
         return

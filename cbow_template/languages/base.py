@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # queries do without Arrow
 
     from .blocks import Block
     from .dictionary import Dictionary
+    from .rewording import Rewording
     from .thesaurus import Thesaurus
 
 Lemma = tuple[str, Kind]
@@ -165,6 +166,12 @@ class Language(ABC):
     def stems(self, words: list[str]) -> list[str]:
         """One for each word, shared by the spellings that a search should not tell apart."""
         return self.fold("\n".join(words)).splitlines()
+
+    # Sentences
+
+    @abstractmethod
+    def rewording(self) -> "Rewording":
+        """Its tagger, its close words, and its rules for putting other words into a sentence."""
 
     # Pretrained models
 

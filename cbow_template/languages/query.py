@@ -39,3 +39,8 @@ def tokenise(text: str, language: Language) -> list[Token]:
     if not (tokens := language.tokenise(text)):
         raise CbowError("The query is empty.")
     return tokens
+
+
+def caseless_tokens(text: str, language: Language) -> list[Token]:
+    """The same tokens whatever capitals the text has. Their offsets hold for the text as typed."""
+    return tokenise("".join(character.lower()[0] for character in text), language)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ...text.edits import Edit, cased_like
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
     from ..blocks import Block
     from ..dictionary import Dictionary
+    from ..rewording import Rewording
     from ..thesaurus import Thesaurus
 
 
@@ -74,6 +76,12 @@ class English(Language):
         from .thesauri import read_moby
 
         return read_moby()
+
+    @cache  # noqa: B019 (there is one of each language)
+    def rewording(self) -> "Rewording":
+        from .rewording import EnglishRewording
+
+        return EnglishRewording(self)
 
     def dictionary(self) -> "Dictionary":
         from ..dictionary import Dictionary, read_cedict

@@ -1,5 +1,6 @@
 """Chinese. The segmenter is an extra, so it is imported only where it is used."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ...text.edits import Edit
@@ -11,6 +12,7 @@ from . import words
 if TYPE_CHECKING:
     from ..blocks import Block
     from ..dictionary import Dictionary
+    from ..rewording import Rewording
     from ..thesaurus import Thesaurus
 
 
@@ -55,6 +57,12 @@ class Chinese(Language):
         from .cilin import read_cilin
 
         return read_cilin()
+
+    @cache  # noqa: B019 (there is one of each language)
+    def rewording(self) -> "Rewording":
+        from .rewording import ChineseRewording
+
+        return ChineseRewording(self)
 
     def dictionary(self) -> "Dictionary":
         from ..dictionary import Dictionary, read_cedict
