@@ -40,6 +40,12 @@ def test_the_cpu_kernel_matches_autograd(shape, dim):
     assert max(parity.errors(CpuStep, shape, dim)) < 1e-4
 
 
+@pytest.mark.parametrize("blocks", [2, 12])
+def test_the_strips_of_every_kind_of_cpu_match_autograd(monkeypatch, blocks):
+    monkeypatch.setattr("cbow_template.model.kernels.cpu._STRIP_BLOCKS", blocks)
+    assert max(parity.errors(CpuStep, "default", 100)) < 1e-4
+
+
 def test_a_threads_private_rows_reach_the_model():
     assert max(parity.errors(lambda model, room: CpuStep(model, room, threads=2), "default", 7)) < 1e-4
 

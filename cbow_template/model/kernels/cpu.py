@@ -14,13 +14,22 @@ from ..examples import Examples
 from ..module import ExtendedCBOW, padded
 from .contract import Headroom, merge_weights
 from .simd import LANES, dot, filled, load, maximum, prefetch, product, store, with_sign
+from llvmlite.binding import get_host_cpu_features
 
 # Every example writes the top of the tree. Shared, those cache lines would do nothing but travel between
 # cores, so each thread trains a copy of the first rows and merges it now and then.
 _PRIVATE_ROWS = 512
 _EXAMPLES_PER_MERGE = 1 << 14
 _CACHED_ROWS = 128  # rows before this are not worth prefetching
+# A strip of the hidden vector and one of its gradient must fit the vector registers together.
+_STRIP_BLOCKS = 12 if get_host_cpu_features().get("avx512f") else 2
 _ONE = (0,)  # the width of a row of one block
+
+
+def _strips(blocks: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The width of the strips into which a row is cut, and that of the last."""
+    width = math.ceil(blocks / math.ceil(blocks / _STRIP_BLOCKS))
+    return (0,) * width, (0,) * ((blocks - 1) % width + 1)
 
 
 class CpuStep:
@@ -32,6 +41,7 @@ class CpuStep:
         self._longest_path = int(np.diff(self._paths[0]).max())
         self._headroom, self._threads = headroom, threads
         self._blocks = (0,) * (self._shared[0].shape[1] // LANES)
+        self._strips = _strips(len(self._blocks))
         self._local = threading.local()
         if threads > 1:  # compile now, not while the other threads wait
             none = np.zeros((2, 0, LANES), np.float32)
@@ -65,9 +75,10 @@ class CpuStep:
 
     def _run(self, rows: Array, spans: Array, leaves: Array, private: list[Array], rate: float) -> float:
         inputs, nodes = ((a.ctypes.data, b.ctypes.data, len(b)) for a, b in zip(self._shared, private, strict=True))
-        return float(
-            _train(rows, spans, leaves, *self._paths, self._longest_path, inputs, nodes, np.float32(rate), self._blocks)
-        )
+        # Scratch: the addresses of one example's context, and their mean. torch aligns that to a cache line.
+        context, hidden = np.empty(len(rows) * spans.shape[1], np.int64), torch.empty(LANES * len(self._blocks))
+        scratch, widths = (self._longest_path, context, hidden.data_ptr()), (self._blocks, *self._strips)
+        return float(_train(rows, spans, leaves, *self._paths, *scratch, inputs, nodes, np.float32(rate), *widths))
 
 
 @numba.njit(nogil=True, cache=True)
@@ -98,6 +109,29 @@ def _exp_of_negative(x: Any) -> Any:
     return y
 
 
+@numba.njit(inline="always")
+def _average(context: Array, size: int, hidden_at: int, column: int, strip: Any) -> None:
+    total = filled(0.0, strip)
+    for index in range(size):
+        total = total + load(context[index] + column, strip)
+    store(hidden_at + column, total * (np.float32(1) / np.float32(max(size, 1))))
+
+
+@numba.njit(inline="always")
+def _update(
+    path: Array, steps: Array, length: int, context: Array, size: int, hidden_at: int, column: int, strip: Any
+) -> None:
+    hidden, gradient = load(hidden_at + column, strip), filled(0.0, strip)
+    for index in range(length):
+        address, step = path[index] + column, steps[index]
+        vector = load(address, strip)
+        gradient = gradient + vector * step
+        store(address, vector + hidden * step)
+    for index in range(size):
+        address = context[index] + column
+        store(address, load(address, strip) + gradient)
+
+
 @numba.njit(nogil=True, cache=True, error_model="numpy")
 def _train(
     rows: Array,
@@ -106,10 +140,14 @@ def _train(
     offsets: Array,
     steps: Array,
     longest_path: int,
+    context: Array,
+    hidden_at: int,
     inputs: tuple[int, int, int],
     nodes: tuple[int, int, int],
     rate: Any,
     blocks: Any,
+    strip: Any,
+    last_strip: Any,
 ) -> float:
     """With h the context's mean, s = +1 or -1 the branch taken, and z = s * (node . h):
 
@@ -118,6 +156,7 @@ def _train(
     room = leaves.shape[1] * longest_path + LANES
     path = np.empty(room, np.int64)
     signs, scores = np.zeros(room, np.float32), np.zeros(room, np.float32)
+    last_column = 4 * LANES * (len(blocks) - len(last_strip))
     loss, odds = 0.0, 1.0  # the log of `odds` is owed to `loss`: one log serves many nodes
     last = len(spans) - 1
     for example in range(len(spans)):
@@ -137,14 +176,16 @@ def _train(
             for place in range(max(spans[coming, span, 0], spans[max(coming - 1, 0), span, 1]), spans[coming, span, 1]):
                 prefetch(_address(inputs, rows[np.uint64(place)], blocks), blocks)
 
-        hidden, size = filled(0.0, blocks), 0
+        size = np.uint64(0)
         for span in range(spans.shape[1]):
             for place in range(spans[example, span, 0], spans[example, span, 1]):
-                hidden = hidden + load(_address(inputs, rows[np.uint64(place)], blocks), blocks)
-                size += 1
-        hidden = hidden * (np.float32(1) / np.float32(max(size, 1)))
+                context[size] = _address(inputs, rows[np.uint64(place)], blocks)
+                size += np.uint64(1)
+        for column in range(0, last_column, 4 * LANES * len(strip)):
+            _average(context, size, hidden_at, column, strip)
+        _average(context, size, hidden_at, last_column, last_strip)
 
-        length = np.uint64(0)
+        hidden, length = load(hidden_at, blocks), np.uint64(0)
         for slot in range(leaves.shape[1]):
             leaf = leaves[example, slot]
             for place in range(offsets[leaf], offsets[leaf + 1]):
@@ -169,13 +210,7 @@ def _train(
         if rate == 0:
             continue
 
-        gradient = filled(0.0, blocks)
-        for index in range(length):
-            vector = load(path[index], blocks)
-            gradient = gradient + vector * scores[index]
-            store(path[index], vector + hidden * scores[index])
-        for span in range(spans.shape[1]):
-            for place in range(spans[example, span, 0], spans[example, span, 1]):
-                address = _address(inputs, rows[np.uint64(place)], blocks)
-                store(address, load(address, blocks) + gradient)
+        for column in range(0, last_column, 4 * LANES * len(strip)):
+            _update(path, scores, length, context, size, hidden_at, column, strip)
+        _update(path, scores, length, context, size, hidden_at, last_column, last_strip)
     return loss + math.log(odds)
