@@ -12,8 +12,19 @@ import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 from gensim.utils import simple_preprocess
 
+from cbow_template.config.schema import CorpusConfig
+from cbow_template.corpus.readers import sources
 from cbow_template.corpus.store import Store
 from cbow_template.text.tokens import Kind
+
+
+def plain_lines(corpus: str, path: Path, language: str = "en") -> Path:
+    """The corpus as one plain text file."""
+    config = CorpusConfig(path=corpus, language=language)
+    with path.open("w", encoding="utf-8") as file:
+        for _, texts in sources.read_sources(config, sources.find_files(config)):
+            file.writelines(f"{text}\n" for text in texts)
+    return path
 
 
 def token_lines(store: Store, work: Path) -> Path:

@@ -23,9 +23,9 @@ import torch
 
 import cbow_template
 from benchmarks.measure import OURS, print_header, print_row, process, train, use_cache
+from benchmarks.peers import plain_lines
 from cbow_template.config.schema import Config, CorpusConfig
 from cbow_template.corpus.prepare import prepare
-from cbow_template.corpus.readers import sources
 from cbow_template.model.kernels.reference import ReferenceStep
 from cbow_template.storage.run_folder import Snapshot
 from cbow_template.training.trainer import Trainer
@@ -148,9 +148,9 @@ def switches(corpus, work):
 
 def scale(corpus, work):
     """In each copy, the long capitalised words get another ending, so that the vocabulary grows with the text."""
-    config, copies = CorpusConfig(path=corpus), work / "copies"
+    copies = work / "copies"
     copies.mkdir(exist_ok=True)
-    text = "\n".join(text for _, texts in sources.read_sources(config, sources.find_files(config)) for text in texts)
+    text = plain_lines(corpus, work / "text.txt").read_text("utf-8")
     marked = re.sub(r"\b[A-Z][a-z]{7,}", "\\g<0>\x01", text)
     for copy in range(10):
         (copies / f"{copy}.txt").write_text(marked.replace("\x01", "qwxzjkvbf"[copy - 1] * (copy > 0)), "utf-8")

@@ -19,7 +19,6 @@ from benchmarks import compare, peers
 from benchmarks.measure import OURS, Cost, call, in_turns, print_header, print_row, process, train, use_cache
 from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus.prepare import prepare
-from cbow_template.corpus.readers import sources
 from cbow_template.evaluation.vector_scores import score_analogies
 from cbow_template.languages.packaged import packaged_file
 from cbow_template.substitutes.target import WordQuery
@@ -53,11 +52,7 @@ class Input:
 
     @cached_property
     def plain_text(self):
-        config, path = CorpusConfig(path=self.pattern), self.folder.with_suffix(".txt")
-        with path.open("w", encoding="utf-8") as file:
-            for _, texts in sources.read_sources(config, sources.find_files(config)):
-                file.writelines(f"{text}\n" for text in texts)
-        return path
+        return peers.plain_lines(self.pattern, self.folder.with_suffix(".txt"), self.language)
 
     @cached_property
     def epochs(self):

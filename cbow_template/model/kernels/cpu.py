@@ -7,6 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 import torch
+from llvmlite.binding import get_host_cpu_features
 from torch import Tensor
 
 from ...arrays import Array
@@ -14,7 +15,6 @@ from ..examples import Examples
 from ..module import ExtendedCBOW, padded
 from .contract import Headroom, merge_weights
 from .simd import LANES, dot, filled, load, maximum, prefetch, product, store, with_sign
-from llvmlite.binding import get_host_cpu_features
 
 # Every example writes the top of the tree. Shared, those cache lines would do nothing but travel between
 # cores, so each thread trains a copy of the first rows and merges it now and then.
