@@ -8,7 +8,6 @@ COLLECTIONS holds folders in BEIR's layout, and RUNS holds a run of the same nam
 
 import argparse
 import json
-import tempfile
 import uuid
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
@@ -19,7 +18,7 @@ import numpy as np
 import cbow_template
 from cbow_template.evaluation.beir import read_judged
 from cbow_template.evaluation.bm25 import DEPTH
-from cbow_template.evaluation.retrieval import BASELINE, NDCG, RECALL, compare, measure
+from cbow_template.evaluation.retrieval import BASELINE, NDCG, RECALL, compare, measure, synonym_rules
 
 from .measure import print_header, print_row
 
@@ -91,10 +90,7 @@ def results(port, run, judged, encoder):
     }
     if encoder:
         systems["expand --encoder"] = [run.expand(query, encoder).opensearch() for query in queries]
-    with tempfile.TemporaryDirectory() as scratch:
-        run.export("solr", file := Path(scratch, "synonyms.txt"))
-        rules = file.read_text("utf-8").split("\n")
-    with indexed(port, judged.documents, rules) as index:
+    with indexed(port, judged.documents, synonym_rules(run)) as index:
         return compare({name: measure(judged, rankings(port, index, bodies)) for name, bodies in systems.items()})
 
 

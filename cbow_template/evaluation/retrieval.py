@@ -1,5 +1,6 @@
 """BM25 on judged queries, with and without expansion."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ from .beir import Judged
 from .bm25 import DEPTH, Engine
 from .measures import bootstrap, mean
 from .synonym_graph import SynonymGraph
+
+log = logging.getLogger(__name__)
 
 NDCG, RECALL = "nDCG@10", f"recall@{DEPTH}"
 BASELINE, EXPAND = "BM25", "expand"
@@ -59,9 +62,7 @@ def evaluate_search(run: Run, judged: Judged, encoder: str | None = None) -> Rep
         raise CbowError(f"The queries are in {found.name}, but this run has corpus.language={language.code}.")
     expansions = run.expand_batch(queries, encoder)
     engine = Engine(judged.documents, language)
-    with TemporaryDirectory() as scratch:
-        run.export("solr", file := Path(scratch, "synonyms.txt"))
-        synonyms = SynonymGraph(file.read_text("utf-8").split("\n"), engine)
+    synonyms = SynonymGraph(synonym_rules(run), engine)
     systems = {
         BASELINE: (engine.scores(engine.as_typed(query)) for query in queries),
         "RM3": (engine.scores(engine.rm3(query)) for query in queries),
@@ -81,6 +82,17 @@ def evaluate_search(run: Run, judged: Judged, encoder: str | None = None) -> Rep
         gained=[change for change in changes[:_SHOWN] if change.after > change.before],
         lost=[change for change in changes[::-1][:_SHOWN] if change.after < change.before],
     )
+
+
+def synonym_rules(run: Run) -> list[str]:
+    """The lines of the default synonym file. Expansion works even for a run that has none."""
+    with TemporaryDirectory() as scratch:
+        try:
+            run.export("solr", file := Path(scratch, "synonyms.txt"))
+        except CbowError as error:
+            log.warning("The synonym file is taken as empty. %s", error)
+            return []
+        return file.read_text("utf-8").split("\n")
 
 
 def expanded_scores(engine: Engine, expansion: Expansion | CbowError) -> Array:

@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from ..arrays import Array
 from ..arrays.vectors import sigmoid
 
-_PENALTY = 3e-4  # strong, so that features that say the same share the weight
-_CUT_OFF = 14  # a document of this rank earns half of its discounted gain
+PENALTY = 3e-4  # strong, so that features that say the same share the weight
+CUT_OFF = 14  # a document of this rank earns half of its discounted gain
 
 
 class Ranked(NamedTuple):
@@ -20,7 +20,7 @@ class Ranked(NamedTuple):
     gains: Array  # as a share of the ideal DCG
 
 
-class _Pairs(NamedTuple):
+class Pairs(NamedTuple):
     """Each relevant candidate, beside every other candidate of its query."""
 
     differences: Array  # the other's features, less the relevant one's
@@ -30,13 +30,13 @@ class _Pairs(NamedTuple):
 
 def fit(collections: Sequence[Sequence[Ranked]]) -> Array:
     """Each collection counts the same, however many queries it has. No weight is negative."""
-    pairs = _pairs(collections)
+    pairs = pairs_of(collections)
     size = pairs.differences.shape[1]
     found = minimize(loss, np.ones(size), (pairs,), "L-BFGS-B", jac=True, bounds=[(0, None)] * size, tol=1e-5)
     return np.asarray(found.x)
 
 
-def _pairs(collections: Sequence[Sequence[Ranked]]) -> _Pairs:
+def pairs_of(collections: Sequence[Sequence[Ranked]]) -> Pairs:
     differences, gains = [], []
     for queries in collections:
         for query in queries:
@@ -44,15 +44,15 @@ def _pairs(collections: Sequence[Sequence[Ranked]]) -> _Pairs:
                 differences.append(np.delete(query.features, place, 0) - query.features[place])
                 gains.append(query.gains[place] / len(queries) / len(collections))
     relevant = np.repeat(np.arange(len(gains)), list(map(len, differences)))
-    return _Pairs(np.concatenate(differences, dtype=np.float32), relevant, np.array(gains))
+    return Pairs(np.concatenate(differences, dtype=np.float32), relevant, np.array(gains))
 
 
-def loss(weights: Array, pairs: _Pairs) -> tuple[float, Array]:
+def loss(weights: Array, pairs: Pairs) -> tuple[float, Array]:
     """And its gradient. A rank is 1 plus the sigmoids of the others' leads."""
     is_above = sigmoid(pairs.differences @ weights.astype(np.float32))
     rank = 1 + np.bincount(pairs.relevant, is_above, len(pairs.gains))
-    kept = 1 / (1 + (rank / _CUT_OFF) ** 3)
+    kept = 1 / (1 + (rank / CUT_OFF) ** 3)
     earned = pairs.gains * kept / np.log2(1 + rank)
     slope = earned * (3 * (1 - kept) / rank + 1 / ((1 + rank) * np.log(1 + rank)))
     gradient = (slope.astype(np.float32)[pairs.relevant] * is_above * (1 - is_above)) @ pairs.differences
-    return float(_PENALTY * weights @ weights / 2 - earned.sum()), _PENALTY * weights + gradient
+    return float(PENALTY * weights @ weights / 2 - earned.sum()), PENALTY * weights + gradient

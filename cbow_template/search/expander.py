@@ -54,10 +54,15 @@ class Expander:
             fitted = dict(
                 zip(stems.tolist(), fit_weights(stems, prior, examined.candidates, relevance).tolist(), strict=True)
             )
-        own = [Term(word.text, round(fitted.pop(word.stem, word.weight), 3), word.source) for word in query.words]
-        new = [
-            Term(self.collection.spellings[stem], round(weight, 3), "documents")
-            for stem, weight in sorted(fitted.items(), key=lambda item: -item[1])
-            if weight >= _LEAST_WEIGHT
-        ]
-        return Expansion(own + new)
+        fold = self.collection.language.fold
+        own, added_terms = [], []
+        for word in query.words:
+            own.append(Term(word.text, round(fitted.pop(word.stem, word.weight), 3), "query"))
+            # An engine does not know that 微軟 is 微软.
+            usual = self.collection.spellings[word.stem] if word.stem >= 0 else word.text
+            if usual != word.text and fold(usual) == fold(word.text):
+                added_terms.append(Term(usual, own[-1].weight, "variant"))
+        for stem, weight in fitted.items():
+            if weight >= _LEAST_WEIGHT:
+                added_terms.append(Term(self.collection.spellings[stem], round(weight, 3), "documents"))
+        return Expansion(own + sorted(added_terms, key=lambda term: -term.weight))

@@ -1,5 +1,6 @@
 """A query's own words, weighted by how much they say about its subject."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import CbowError
+from ..languages import Language
 from ..text.files import first_undecodable
 from ..text.tokens import Kind, normalise
 from .analysis import split_words
@@ -17,63 +19,70 @@ MAX_QUERY_CHARACTERS = 100_000
 MAX_OWN_CLAUSES = 500
 FUNCTION_WORD_WEIGHT = 0.3
 _MAX_WORD_CHARACTERS = 255  # Lucene cuts a longer word into several
+_NAME_WITH_SIGNS = re.compile(r"\.\w{1,20}|\w{1,20}[+#]{1,2}")
 
 
 @dataclass
 class Word:
     text: str
-    stem: int  # -1 for a stop word, or one that no document holds
+    stem: int  # -1 for a word whose weight is not fitted, such as a stop word or one that no document holds
     weight: float
-    source: str = "query"
 
 
 class Query(NamedTuple):
     text: str
-    words: list[Word]  # one for each stem, in the order typed
+    words: list[Word]  # each once, in the order typed
     # For the words that the documents hold:
     stems: Array
     weights: Array
     sequence: Array  # places in `stems`, as the words follow one another
 
 
+class _Typed(NamedTuple):
+    word: str
+    written: str  # "c++" stays whole, for an analyser that can tell it from "c"
+    is_function: bool
+
+
 def parse(text: str, collection: Collection) -> Query:
-    if len(text) > MAX_QUERY_CHARACTERS:
-        raise CbowError(f"The query is over the limit of {MAX_QUERY_CHARACTERS:,} characters.")
-    if first_undecodable(text) >= 0:
-        raise CbowError("The query is not UTF-8 text.")
-    language = collection.language
-    typed = []
-    for token in language.tokenise(text):
-        written = normalise(text[token.start : token.end]).lower()
-        pieces = [piece[:_MAX_WORD_CHARACTERS] for piece in split_words(written)]
-        # "C++" stays whole for an analyser that can tell it from "C".
-        is_whole = len(pieces) == 1 and len(written) <= len(pieces[0]) + 2
-        typed += [(written if is_whole else piece, piece, token.kind == Kind.FUNCTION) for piece in pieces]
-    if not typed:
-        raise CbowError(f"The query {text[:60]!r} has no words.")
-
-    words: dict[tuple[str, bool], Word] = {}
-    sequence = []
-    for (written, piece, is_function), stem in zip(typed, language.stems([item[1] for item in typed]), strict=True):
-        is_stop_word = piece in language.stop_words
+    typed = _typed(text, collection.language)
+    words: dict[tuple[str, str], Word] = {}
+    sequence, seen = [], set()
+    for item, stem in zip(typed, collection.language.stems([item.word for item in typed]), strict=True):
+        is_stop_word = item.word in collection.language.stop_words
         number = -1 if is_stop_word else collection.number(stem)
-        word = words.setdefault((stem, is_stop_word), Word(written, number, 0.0))
-        topicality = 1.0 if number < 0 else float(collection.topicality[number])
-        word.weight += topicality * (FUNCTION_WORD_WEIGHT if is_function else 1)
+        key = stem, item.written if is_stop_word or item.written != item.word else ""
+        word = words.setdefault(key, Word(item.written, -1 if number in seen else number, 0.0))
         sequence.append(number)
-    return query_of(text, _within_limit(list(words.values())), sequence)
-
-
-def query_of(text: str, words: list[Word], sequence: list[int]) -> Query:
-    known = [word for word in words if word.stem >= 0]
+        seen.add(number)
+        topicality = 1.0 if number < 0 else float(collection.topicality[number])
+        word.weight += topicality * (FUNCTION_WORD_WEIGHT if item.is_function else 1)
+    kept = _within_limit(list(words.values()))
+    known = [word for word in kept if word.stem >= 0]
     places = {word.stem: place for place, word in enumerate(known)}
     return Query(
         text=text,
-        words=words,
+        words=kept,
         stems=np.array([word.stem for word in known], np.int64),
         weights=np.array([word.weight for word in known], np.float32),
         sequence=np.array([places[stem] for stem in sequence if stem in places], np.int64),
     )
+
+
+def _typed(text: str, language: Language) -> list[_Typed]:
+    if len(text) > MAX_QUERY_CHARACTERS:
+        raise CbowError(f"The query is over the limit of {MAX_QUERY_CHARACTERS:,} characters.")
+    if first_undecodable(text) >= 0:
+        raise CbowError("The query is not UTF-8 text.")
+    typed = []
+    for token in language.tokenise(text):
+        written = normalise(text[token.start : token.end]).lower()
+        words = [word[:_MAX_WORD_CHARACTERS] for word in split_words(written)]
+        is_whole = len(words) == 1 and _NAME_WITH_SIGNS.fullmatch(written)
+        typed += [_Typed(word, written if is_whole else word, token.kind == Kind.FUNCTION) for word in words]
+    if not typed:
+        raise CbowError(f"The query {text[:60]!r} has no words.")
+    return typed
 
 
 def _within_limit(words: list[Word]) -> list[Word]:
