@@ -7,6 +7,7 @@ from pathlib import Path
 import corpora
 import pytest
 from hypothesis import settings
+from invented_collection import write_collection
 
 import cbow_template
 from cbow_template.config.schema import CorpusConfig
@@ -45,6 +46,22 @@ def run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def chinese_run(tmp_path_factory):
     return _trained(tmp_path_factory.mktemp("chinese"), corpora.chinese(), "zh")
+
+
+@pytest.fixture(scope="session")
+def judged_folder(tmp_path_factory):
+    return write_collection(tmp_path_factory.mktemp("judged") / "invented")
+
+
+@pytest.fixture(scope="session")
+def judged_run(judged_folder):
+    return cbow_template.train(
+        corpus={"path": judged_folder / "corpus.jsonl"},
+        model={"dim": 16, "subsample": 0},
+        trainer={"threads": 1, "epochs": 2, "device": "cpu"},
+        index={"build": False},
+        output_dir=judged_folder.parent / "run",
+    )
 
 
 @pytest.fixture
