@@ -1,0 +1,12 @@
+"""The kinds of answer."""
+
+from enum import IntEnum
+
+
+class Link(IntEnum):
+    """How two terms come to be one thing. Each kind has its own scorer."""
+
+    SPELLING = 0
+    ACRONYM = 1  # or its long form
+    ALIAS = 2
+    SYNONYM = 3
