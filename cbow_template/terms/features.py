@@ -65,6 +65,10 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     features |= _shape_features(wording, usage, pairs, is_spelling)
     claims = [candidates.claims.get(pair) for pair in map(tuple, pairs.tolist())]
     features |= _claim_features(wording, usage, pairs, claims)
+    # Only an acronym that no sentence defines needs its contexts to agree.
+    is_undefined = features["definitions"] == 0
+    features["is_defined"], features["undefined_absent"] = ~is_undefined, is_undefined & features["is_absent"]
+    features["undefined_cosine"] = is_undefined * features["cosine"]
     links = np.select(
         [is_spelling, features["is_acronym"] > 0, features["aliases"] > 0],
         [Link.SPELLING, Link.ACRONYM, Link.ALIAS],
@@ -137,12 +141,14 @@ def _shape_features(wording: Wording, usage: Usage, pairs: Array, is_spelling: A
                 is_respelt and not (short + long).isascii(),
                 is_respelt and "-" in usage.texts[first] + usage.texts[second],
                 is_respelt and all(rules.is_ordinary(word) for word in max(few, many, key=len)),
+                all(numbers),
+                ", " in long,
                 has_capitals(usage.texts[first]) != has_capitals(usage.texts[second]),
             )
         )
     names = """length length_ratio both_are_phrases is_phrase shared_words holds same_head same_start is_subsequence
         numbers_differ one_has_number scripts_differ ordinary_words is_regional is_split has_tiny_part
-        has_function_word is_dotted is_accented is_hyphenated parts_are_words one_has_capitals""".split()
+        has_function_word is_dotted is_accented is_hyphenated parts_are_words has_digits has_comma one_has_capitals""".split()
     return dict(zip(names, np.array(rows, np.float32).reshape(-1, len(names)).T, strict=True))
 
 

@@ -10,3 +10,6 @@ class Link(IntEnum):
     ACRONYM = 1  # or its long form
     ALIAS = 2
     SYNONYM = 3
+
+
+CONFIDENT = 0.5  # from this score on, an answer is more likely right than wrong

@@ -16,10 +16,11 @@ _CUES = {
 }
 _CUE_OF = {word: cue for cue, words in _CUES.items() for word in words.split()}
 _CUE = re.compile(rf"(?:以?下|一般|通常|中文|英文|英语|官方|或|也|又|常|被)*({'|'.join(_CUE_OF)})(?:之为|为|作|做|是)?[：:]?")
-_TERM = r"[\w·‧•\-]+(?: [A-Za-z0-9.\-]+)*"
+_LETTER, _LATIN_WORDS = r"[\w·‧•\-]", r"(?: [A-Za-z0-9.\-]+)*"
+_TERM = f"{_LETTER}+{_LATIN_WORDS}"
 _OPEN, _CLOSE = '["「『《]?', '["」』》]?'
 _SUBJECT = re.compile(rf"{_OPEN}({_TERM}){_CLOSE} ?(?:[（(][^（）()]*[）)] ?)?(?:[，,]|[（(](?:[^（）()]*[，,；;])?)? ?$")
-_NAME = re.compile(rf" ?{_OPEN}({_TERM.replace("]+(", "]+?(")}){_CLOSE}(?:[（(][^（）()]*[）)])?(、|或者?(?!\w?[称译])|等?(?=[，,。；;）)]|$)|(?=是))")
+_NAME = re.compile(rf" ?{_OPEN}({_LETTER}+?{_LATIN_WORDS}){_CLOSE}(?:[（(][^（）()]*[）)])?(、|或者?(?!\w?[称译])|等?(?=[，,。；;）)]|$)|(?=是))")
 _BRACKETS = re.compile(rf"(?:^|(?<=[，、。：])){_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
 # Words of a clause, which show that what was taken for a term is more than one.
 _CLAUSE = re.compile("[的是了被在于将把其该这此他她它们因但]|称|或|^(?:[与及而为由从即并之]|虽然|所以)")

@@ -1,0 +1,114 @@
+"""Score the candidate pairs, tell which names have several meanings, and write the glossary."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.wildcards import SearchIndex
+from ..lexicon.lexicon import Lexicon
+from ..storage.folders import FolderWriter
+from ..storage.ragged import Ragged
+from .features import Table, examine
+from .keys import has_capitals
+from .kinds import CONFIDENT, Link
+from .scorer import read_heads, score_pairs
+
+_MIN_SCORE = 0.2  # no answer is better than a likely wrong one
+_SURE_SPELLING = 0.8
+_STEM = 6  # letters that two forms of a word share
+_UNEXPLAINED_USES, _MIN_COSINE = 8, 0.3
+
+
+class Edge(NamedTuple):
+    score: float
+    link: int
+    position: int
+    is_doubtful: bool  # the name may well mean something else too
+
+
+def write_glossary(lexicon: Lexicon, index: SearchIndex, out: FolderWriter) -> None:
+    table = examine(lexicon, index)
+    write_scored(table, score_pairs(table.links, table.features, read_heads(lexicon.language)), out)
+
+
+def write_scored(table: Table, scores: Array, out: FolderWriter) -> None:
+    usage, kept = table.usage, np.flatnonzero(scores >= _MIN_SCORE)
+    columns = (scores, _shown_links(table), table.positions, _is_doubtful(table))
+    edges: dict[int, dict[int, Edge]] = defaultdict(dict)
+    for (first, second), *values in zip(table.pairs[kept].tolist(), *(c[kept].tolist() for c in columns), strict=True):
+        edges[first][second] = edges[second][first] = Edge(*values)
+    ambiguous = _ambiguous_names(table, scores, edges)
+    for term, other, edge in list(_through_spellings(edges)):
+        edges[term].setdefault(other, edge)
+    for term in list(ambiguous):
+        ambiguous.update(other for other, edge in edges[term].items() if edge.link == Link.SPELLING)
+
+    terms = sorted(edges, key=lambda term: (-usage.counts[term], usage.keys[term]))
+    number = {term: row for row, term in enumerate(terms)}
+    # A name that the corpus defines is in it, even if an aside splits its only use.
+    rows = [
+        (number[term], number[other], edge.score, edge.link, edge.position or usage.examples[other],
+         edge.is_doubtful or (edge.link != Link.SPELLING and (term in ambiguous or other in ambiguous)))
+        for term in terms
+        for other, edge in sorted(edges[term].items(), key=lambda item: -item[1].score)
+        if usage.counts[other] or edge.position
+    ]  # fmt: skip
+    owner, other, score, link, position, is_ambiguous = np.array(rows, np.float64).reshape(-1, 6).T
+    Ragged.write(
+        out, "answers", owner.astype(np.int64), len(terms), term=other.astype(np.int32), score=score.astype(np.float32),
+        link=link.astype(np.uint8), position=position.astype(np.int64), is_ambiguous=is_ambiguous.astype(bool),
+    )  # fmt: skip
+    for name, texts in [("keys", usage.keys), ("texts", usage.texts), ("plurals", usage.plurals)]:
+        out.append_strings(name, [texts[term] for term in terms])
+    out.append("counts", usage.counts[terms], np.int64)
+    out.append("examples", usage.examples[terms], np.int64)
+    plurals = {key: number[term] for key, term in table.plurals.items() if term in number}
+    out.append_strings("plural_keys", list(plurals))
+    out.append("plural_terms", list(plurals.values()), np.int32)
+
+
+def _shown_links(table: Table) -> Array:
+    """A short name is an acronym to the reader even if its letters come from another language, as in 世界卫生组织 (WHO)."""
+    is_short = np.array([*map(has_capitals, table.usage.texts), False])[table.names] & (table.features["scripts_differ"] > 0)
+    return np.where((table.links == Link.ALIAS) & (is_short | (table.features["cue_short"] > 0)), Link.ACRONYM, table.links)
+
+
+def _is_doubtful(table: Table) -> Array:
+    """Two letters stand for many things. So does a name whose many uses are unlike those of its long form."""
+    usage, features = table.usage, table.features
+    is_tiny = np.array([key.isascii() and sum(map(str.isalnum, key)) < 3 for key in usage.keys], bool)[table.pairs].any(1)
+    is_listed = features["shares_sense"] > 0
+    spare_uses = np.expm1(features["count_high"]) - np.expm1(features["count_low"])
+    is_unexplained = (table.names >= 0) & (spare_uses >= _UNEXPLAINED_USES) & (features["cosine"] < _MIN_COSINE)
+    return (table.links != Link.SPELLING) & (is_tiny & ~(is_listed & (table.names >= 0)) | is_unexplained & ~is_listed)
+
+
+def _ambiguous_names(table: Table, scores: Array, edges: dict[int, dict[int, Edge]]) -> set[int]:
+    """Those that the corpus gives to two different things."""
+    meanings = defaultdict(list)
+    rows = np.flatnonzero((table.names >= 0) & (scores >= CONFIDENT) & (table.links != Link.SPELLING))
+    for name, pair in zip(table.names[rows].tolist(), table.pairs[rows].tolist(), strict=True):
+        meanings[name].append(sum(pair) - name)
+
+    def are_alike(first: int, second: int) -> bool:
+        if second in edges[first] and edges[first][second].score >= CONFIDENT:
+            return True
+        few, many = sorted(({word[:_STEM] for word in table.usage.keys[term].split()} for term in (first, second)), key=len)
+        return len(few & many) >= len(few) - (len(few) > 3)
+
+    return {name for name, terms in meanings.items() if not all(are_alike(*two) for two in combinations(terms, 2))}
+
+
+def _through_spellings(edges: dict[int, dict[int, Edge]]) -> Iterator[tuple[int, int, Edge]]:
+    """What holds for "tumor necrosis factor" holds for "tumour necrosis factor"."""
+    for term, others in edges.items():
+        for spelling, first in others.items():
+            if first.link == Link.SPELLING and first.score >= _SURE_SPELLING:
+                for other, second in edges[spelling].items():
+                    if other != term and second.link != Link.SPELLING and second.score >= CONFIDENT:
+                        edge = second._replace(score=first.score * second.score)
+                        yield from [(term, other, edge), (other, term, edge)]

@@ -1,0 +1,33 @@
+"""From the evidence for a pair of terms to the probability that they are one thing."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+from ..arrays.vectors import sigmoid
+from ..languages import Language
+from ..storage.folders import read_json
+from ..substitutes.head import Head
+from .kinds import Link
+
+
+def weights_file(language: Language) -> Path:
+    return language.weights / "terms.json"
+
+
+def read_heads(language: Language) -> dict[str, Head]:
+    """One for each kind of link, by its name in small letters, and one for a verifier's opinion."""
+    return {name: Head.from_json(saved) for name, saved in read_json(weights_file(language))["heads"].items()}
+
+
+def probabilities(head: Head, features: dict[str, Array]) -> Array:
+    return sigmoid(head.margins(head.features, np.column_stack([features[name] for name in head.features])))
+
+
+def score_pairs(links: Array, features: dict[str, Array], heads: dict[str, Head]) -> Array:
+    scores = np.zeros(len(links), np.float32)
+    for link in Link:
+        rows = np.flatnonzero(links == link)
+        scores[rows] = probabilities(heads[link.name.lower()], {name: values[rows] for name, values in features.items()})
+    return scores
