@@ -33,8 +33,6 @@ class TermRules(ABC):
     weak_cue_words: Set[str] = frozenset()  # those that count only after a word that `may_lead_cue`
     and_words: Set[str]  # between siblings
     or_words: Set[str]  # between siblings or synonyms
-    stop_words: Set[str] = frozenset()  # those that Lucene's analyser for the language drops
-    claim: str  # a sentence which says that {first} and {second} are one thing
 
     @abstractmethod
     def aliases(self, sentence: str) -> Iterator[Alias]: ...

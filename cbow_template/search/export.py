@@ -1,18 +1,31 @@
-"""Files for other tools: word2vec vectors, Solr synonyms and JSON Lines."""
+"""Files for other tools: word2vec vectors, and synonym rules for engines, programs and reviewers."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from ..arrays import Array
+from ..corpus.store import Store
 from ..errors import CbowError
-from ..languages import Language
 from ..storage.atomic import replacing
 from ..templates.finder import Finder
 from ..templates.rules import THRESHOLD, confident_answers, synonym_rules
+from ..templates.rules import Rule as TemplateRule
+from ..terms.glossary import Entry
+from .review import Review
+from .rules import Rule, template_rules, term_rules
+
+FORMATS = ("word2vec", "solr", "jsonl", "tsv")
+TERM_THRESHOLD = 0.9
+
+
+class Sources(NamedTuple):
+    store: Store
+    finder: Finder
+    terms: Callable[[float], Iterable[Entry]]  # those with synonyms of at least that score
 
 
 @contextmanager
@@ -36,33 +49,55 @@ def write_vectors(path: Path, words: list[str], vectors: Array) -> int:
     return len(words)
 
 
-def write_paraphrases(path: Path, format: str, finder: Finder, threshold: float | None) -> int:
-    if format not in ("solr", "jsonl"):
-        raise CbowError(f"The format {format} is not one of: word2vec, solr, jsonl.")
-    threshold = THRESHOLD if threshold is None else threshold
-    if not -1 <= threshold <= 1:
+def write_rules(path: Path, format: str, sources: Sources, threshold: float | None, reviewed: Path | None) -> int:
+    """Returns how many terms and templates have a rule."""
+    if format not in FORMATS:
+        raise CbowError(f"The format {format} is not one of: {', '.join(FORMATS)}.")
+    if threshold is not None and not -1 <= threshold <= 1:
         raise CbowError(f"The threshold {threshold} must be a score, between -1 and 1.")
+    if reviewed and format != "tsv" and path.exists() and reviewed.exists() and path.samefile(reviewed):
+        raise CbowError(f"{path} is the reviewed file. Choose another --output.")
+    store, finder = sources.store, sources.finder
+    review = Review(reviewed, store.language)
+    for_terms, for_templates = (TERM_THRESHOLD, THRESHOLD) if threshold is None else (threshold, threshold)
     with _output(path) as stream:
-        if format == "solr":
-            language, rules = finder.inventory.lexicon.language, synonym_rules(finder, threshold)
-            written = (solr_rule(rule.text, [answer.text for answer in rule.synonyms], language) for rule in rules)
-            lines = list(filter(None, written))
+        rules = list(term_rules(sources.terms(for_terms), store))
+        if format == "jsonl":
+            lines = _json_lines(review, rules, confident_answers(finder, for_templates))
         else:
-            rules = confident_answers(finder, threshold)
-            rows = ({"template": rule.text, "count": rule.count, "results": rule.synonyms} for rule in rules)
-            lines = [json.dumps(row, ensure_ascii=False, default=vars) for row in rows]
-        stream.write("".join(f"{line}\n" for line in lines).encode())
+            rules = review.apply([*rules, *template_rules(synonym_rules(finder, for_templates), store.language)])
+            lines = [solr_rule(group[0].term, [rule.synonym for rule in group]) for group in _by_term(rules)]
+        stream.write(review.table(rules) if format == "tsv" else "".join(f"{line}\n" for line in lines).encode())
     return len(lines)
 
 
-def solr_rule(text: str, synonyms: list[str], language: Language) -> str:
-    """`a => a, b` keeps the original. An analyser would reduce a term of stop words to nothing, and then fail."""
-
-    def says_something(term: str) -> bool:
-        return not all(word in language.function_words for word in re.findall(r"\w+", term))
-
-    kept = list(filter(says_something, synonyms))
-    if not kept or not says_something(text):
-        return ""
-    terms = [re.sub(r"\\|,|=>|^#", r"\\\g<0>", term) for term in (text, *kept)]
+def solr_rule(text: str, synonyms: list[str]) -> str:
+    """`a => a, b` keeps the original."""
+    terms = [re.sub(r"\\|,|=>|^#", r"\\\g<0>", term) for term in (text, *synonyms)]
     return f"{terms[0]} => {', '.join(terms)}"
+
+
+def _by_term(rules: list[Rule]) -> list[list[Rule]]:
+    groups: dict[str, list[Rule]] = {}
+    for rule in rules:
+        groups.setdefault(rule.term.lower(), []).append(rule)
+    return list(groups.values())
+
+
+def _json_lines(review: Review, terms: list[Rule], templates: list[TemplateRule]) -> list[str]:
+    """No analyser reads these, so a template keeps all its answers, the swapped ones too."""
+    answers = {(rule.text, answer.text): answer for rule in templates for answer in rule.synonyms}
+    counts = {rule.text: rule.count for rule in templates}
+    rules = [Rule(text, answer.text, "template", term_count=counts[text]) for (text, _), answer in answers.items()]
+
+    def result(rule: Rule) -> dict[str, Any]:
+        score = 1.0 if rule.score is None else rule.score  # a person has vouched for it
+        fields = {"text": rule.synonym, "score": score, "count": rule.count, "swapped": False, "example": rule.example}
+        found = answers.get((rule.term, rule.synonym)) if rule.kind == "template" else None
+        return {**(vars(found) if found else fields), "kind": rule.kind}
+
+    rows = (
+        {"template": group[0].term, "count": group[0].term_count, "results": list(map(result, group))}
+        for group in _by_term(review.apply([*terms, *rules]))
+    )
+    return [json.dumps(row, ensure_ascii=False, default=vars) for row in rows]

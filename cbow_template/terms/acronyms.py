@@ -9,8 +9,12 @@ from .keys import GREEK_NAMES
 
 _LETTER = r"[^\W_\u2e80-\U0003134f]"  # of an alphabet
 _SHORT = rf"{_LETTER}(?:{_LETTER}|[-&/.](?={_LETTER})){{1,14}}(?:(?<=\.\w)\.)?"
-_IN_BRACKETS = re.compile(rf"""[(\[（]\s?(?:or\s)?["']?({_SHORT}(?:\s[\dIVX]{{1,3}})?)["']?\s?(?:[)\]）]|[;,]\s)""")
-_BEFORE_BRACKETS = re.compile(rf"""(?<![-/\w])({_SHORT})["']?\s?[(\[（]\s?["']?([^()\[\]（）;\u2e80-\U0003134f]{{4,120}}?)["']?\s?[;)\]）]""")
+_IN_BRACKETS = re.compile(
+    rf"""[(\[（]\s?(?:or\s)?["']?({_SHORT}(?:\s[\dIVX]{{1,3}})?)(?:'s)?["']?\s?(?:[)\]）]|[;,]\s)"""
+)
+_BEFORE_BRACKETS = re.compile(
+    rf"""(?<![-/\w])({_SHORT})["']?\s?[(\[（]\s?["']?([^()\[\]（）;\u2e80-\U0003134f]{{4,120}}?)["']?\s?[;)\]）]"""
+)
 _IN_LIST = re.compile(rf"(?:^|(?<=[;:,(]\s))({_SHORT})\s?[,:=]\s?([^()\[\];:,=.]{{4,100}})(?=[;.)]|$|,\s\S+\s?[:=])")
 _ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\])")
 _CLAUSE_END = re.compile(r"""[;:=()\[\]"?!\u2e80-\U0003134f]|\.(?<!\b\w\.)\s""")
@@ -45,8 +49,8 @@ class Acronym(NamedTuple):
 def defined_acronyms(sentence: str, function_words: Set[str], is_cased: bool) -> Iterator[Acronym]:
     for match in _IN_BRACKETS.finditer(sentence):
         if is_short_form(match[1], is_cased):
-            before = sentence[max(match.start() - 200, 0) : match.start()].rstrip(" \"'")
-            if found := _ending(match[1], _CLAUSE_END.split(_ASIDE.sub("", before))[-1], function_words):
+            before = sentence[max(match.start() - 200, 0) : match.start()].rstrip(" \"'").removesuffix("'s")
+            if found := _ending(match[1], _CLAUSE_END.split(_ASIDE.sub("", before).rstrip())[-1], function_words):
                 yield found
     for pattern in (_BEFORE_BRACKETS, _IN_LIST)[: 1 + any(mark in sentence for mark in ";:=")]:
         for short, text in pattern.findall(sentence):
@@ -74,7 +78,9 @@ def _ending(short: str, text: str, function_words: Set[str]) -> Acronym | None:
     letters = _letters(short)
     parts = list(_PART.finditer(text))[-min(len(letters) + 5, 2 * len(letters) + 1) :]
     words = tuple(part[0].lower() for part in parts)
-    fits = _fits(letters, words, frozenset(function_words)) or _reordered_fits(short, words, frozenset(function_words))
+    fits = _fits(letters, words, frozenset(function_words)) or _reordered_fits(
+        letters, words, frozenset(function_words)
+    )
     for first, fit in sorted(fits.items(), key=lambda item: (item[1].cost, -item[0])):
         start = parts[first].start()
         # A long form starts with a whole word, unless its acronym is part of one too, as in "anti-tumour necrosis ...".
@@ -87,12 +93,8 @@ def _ending(short: str, text: str, function_words: Set[str]) -> Acronym | None:
     return None
 
 
-def _reordered_fits(short: str, words: tuple[str, ...], function_words: frozenset[str]) -> dict[int, Fit]:
-    """For "type I interferon (IFN-I)", and for initials in the order of another language."""
-    head, hyphen, tail = short.rpartition("-")
-    if hyphen and (fits := _fits(_letters(tail + head), words, function_words)):
-        return {first: fit.plus(_REORDERED) for first, fit in fits.items()}
-    letters = _letters(short)
+def _reordered_fits(letters: str, words: tuple[str, ...], function_words: frozenset[str]) -> dict[int, Fit]:
+    """Initials may follow the word order of another language, or be swapped by mistake."""
     places = [place for place, word in enumerate(words) if word not in function_words][-len(letters) :]
     is_anagram = len(letters) > 2 and sorted(words[place][0] for place in places) == sorted(letters)
     return {places[0]: Fit(_REORDERED)} if is_anagram else {}
@@ -123,9 +125,7 @@ def _fits(letters: str, words: tuple[str, ...], function_words: frozenset[str]) 
         for start in range(size):
             if letters[start] not in word and word not in _SIGNS and letters[start] not in GREEK_NAMES:
                 continue
-            spelled = [
-                rest[end].plus(cost, inner) for end, cost, inner in _spans(letters, start, word) if end in rest
-            ]
+            spelled = [rest[end].plus(cost, inner) for end, cost, inner in _spans(letters, start, word) if end in rest]
             if not spelled or (best := min(spelled)).cost > limit:
                 continue
             if start == 0 and (not is_function or best.cost < 1):  # "from the ..." must not start FARC

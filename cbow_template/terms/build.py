@@ -9,15 +9,15 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.wildcards import SearchIndex
+from ..languages.term_rules import TermRules
 from ..lexicon.lexicon import Lexicon
 from ..storage.folders import FolderWriter
 from ..storage.ragged import Ragged
 from .features import Table, examine
-from .keys import has_capitals
-from .kinds import CONFIDENT, Link
+from .keys import has_capitals, is_plural_acronym
+from .kinds import CONFIDENT, MIN_SCORE, Link
 from .scorer import read_heads, score_pairs
 
-_MIN_SCORE = 0.2  # no answer is better than a likely wrong one
 _SURE_SPELLING = 0.8
 _STEM = 6  # letters that two forms of a word share
 _UNEXPLAINED_USES, _MIN_COSINE = 8, 0.3
@@ -32,11 +32,12 @@ class Edge(NamedTuple):
 
 def write_glossary(lexicon: Lexicon, index: SearchIndex, out: FolderWriter) -> None:
     table = examine(lexicon, index)
-    write_scored(table, score_pairs(table.links, table.features, read_heads(lexicon.language)), out)
+    scores = score_pairs(table.links, table.features, read_heads(lexicon.language))
+    write_scored(table, scores, lexicon.language.term_rules(), out)
 
 
-def write_scored(table: Table, scores: Array, out: FolderWriter) -> None:
-    usage, kept = table.usage, np.flatnonzero(scores >= _MIN_SCORE)
+def write_scored(table: Table, scores: Array, rules: TermRules, out: FolderWriter) -> None:
+    usage, kept = table.usage, np.flatnonzero(scores >= MIN_SCORE)
     columns = (scores, _shown_links(table), table.positions, _is_doubtful(table))
     edges: dict[int, dict[int, Edge]] = defaultdict(dict)
     for (first, second), *values in zip(table.pairs[kept].tolist(), *(c[kept].tolist() for c in columns), strict=True):
@@ -50,37 +51,53 @@ def write_scored(table: Table, scores: Array, out: FolderWriter) -> None:
     terms = sorted(edges, key=lambda term: (-usage.counts[term], usage.keys[term]))
     number = {term: row for row, term in enumerate(terms)}
     # A name that the corpus defines is in it, even if an aside splits its only use.
-    rows = [
-        (number[term], number[other], edge.score, edge.link, edge.position or usage.examples[other],
-         edge.is_doubtful or (edge.link != Link.SPELLING and (term in ambiguous or other in ambiguous)))
+    answers = [
+        (term, other, edge)
         for term in terms
         for other, edge in sorted(edges[term].items(), key=lambda item: -item[1].score)
         if usage.counts[other] or edge.position
-    ]  # fmt: skip
-    owner, other, score, link, position, is_ambiguous = np.array(rows, np.float64).reshape(-1, 6).T
+    ]
+    is_ambiguous = [
+        edge.is_doubtful or (edge.link != Link.SPELLING and not ambiguous.isdisjoint(pair)) for *pair, edge in answers
+    ]
     Ragged.write(
-        out, "answers", owner.astype(np.int64), len(terms), term=other.astype(np.int32), score=score.astype(np.float32),
-        link=link.astype(np.uint8), position=position.astype(np.int64), is_ambiguous=is_ambiguous.astype(bool),
-    )  # fmt: skip
+        out,
+        "answers",
+        np.array([number[term] for term, _, _ in answers], np.int64),
+        len(terms),
+        term=np.array([number[other] for _, other, _ in answers], np.int32),
+        score=np.array([edge.score for *_, edge in answers], np.float32),
+        link=np.array([edge.link for *_, edge in answers], np.uint8),
+        position=np.array([edge.position or usage.examples[other] for _, other, edge in answers], np.int64),
+        is_ambiguous=np.array(is_ambiguous, bool),
+    )
     for name, texts in [("keys", usage.keys), ("texts", usage.texts), ("plurals", usage.plurals)]:
         out.append_strings(name, [texts[term] for term in terms])
     out.append("counts", usage.counts[terms], np.int64)
     out.append("examples", usage.examples[terms], np.int64)
-    plurals = {key: number[term] for key, term in table.plurals.items() if term in number}
+    plurals = {usage.plurals[term].lower(): number[term] for term in terms if is_plural_acronym(usage.plurals[term])}
+    plurals = {key: term for key, term in plurals.items() if not rules.is_ordinary(key)}
+    plurals |= {key: number[term] for key, term in table.plurals.items() if term in number}
     out.append_strings("plural_keys", list(plurals))
     out.append("plural_terms", list(plurals.values()), np.int32)
 
 
 def _shown_links(table: Table) -> Array:
-    """A short name is an acronym to the reader even if its letters come from another language, as in 世界卫生组织 (WHO)."""
-    is_short = np.array([*map(has_capitals, table.usage.texts), False])[table.names] & (table.features["scripts_differ"] > 0)
-    return np.where((table.links == Link.ALIAS) & (is_short | (table.features["cue_short"] > 0)), Link.ACRONYM, table.links)
+    """To a reader, a short name is an acronym even if it is from another language: 世界卫生组织 (WHO)."""
+    is_short = np.array([*map(has_capitals, table.usage.texts), False])[table.names] & (
+        table.features["scripts_differ"] > 0
+    )
+    return np.where(
+        (table.links == Link.ALIAS) & (is_short | (table.features["cue_short"] > 0)), Link.ACRONYM, table.links
+    )
 
 
 def _is_doubtful(table: Table) -> Array:
     """Two letters stand for many things. So does a name whose many uses are unlike those of its long form."""
     usage, features = table.usage, table.features
-    is_tiny = np.array([key.isascii() and sum(map(str.isalnum, key)) < 3 for key in usage.keys], bool)[table.pairs].any(1)
+    is_tiny = np.array([key.isascii() and sum(map(str.isalnum, key)) < 3 for key in usage.keys], bool)[table.pairs].any(
+        1
+    )
     is_listed = features["shares_sense"] > 0
     spare_uses = np.expm1(features["count_high"]) - np.expm1(features["count_low"])
     is_unexplained = (table.names >= 0) & (spare_uses >= _UNEXPLAINED_USES) & (features["cosine"] < _MIN_COSINE)
@@ -97,7 +114,9 @@ def _ambiguous_names(table: Table, scores: Array, edges: dict[int, dict[int, Edg
     def are_alike(first: int, second: int) -> bool:
         if second in edges[first] and edges[first][second].score >= CONFIDENT:
             return True
-        few, many = sorted(({word[:_STEM] for word in table.usage.keys[term].split()} for term in (first, second)), key=len)
+        few, many = sorted(
+            ({word[:_STEM] for word in table.usage.keys[term].split()} for term in (first, second)), key=len
+        )
         return len(few & many) >= len(few) - (len(few) > 3)
 
     return {name for name, terms in meanings.items() if not all(are_alike(*two) for two in combinations(terms, 2))}

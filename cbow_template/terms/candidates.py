@@ -98,7 +98,9 @@ class Candidates:
             claims.acronyms.append(claim)
         else:
             is_clearer = claim.cue != Cue.BRACKETS and all(alias.cue == Cue.BRACKETS for alias in claims.aliases)
-            claims.position = position if not claims.position or (is_clearer and not claims.acronyms) else claims.position
+            claims.position = (
+                position if not claims.position or (is_clearer and not claims.acronyms) else claims.position
+            )
             claims.name = other if claims.name < 0 else claims.name
             claims.aliases.append(claim)
 

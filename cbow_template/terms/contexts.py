@@ -22,7 +22,12 @@ def context_features(lexicon: Lexicon, uses: Uses, words: Array, counts: Array, 
     seen = np.unique(uses.term)
     row = np.zeros(len(words), np.int64)
     row[seen] = np.arange(1, len(seen) + 1)
-    uses, pairs, words, counts = uses._replace(term=row[uses.term]), row[pairs], np.r_[0, words[seen]], np.r_[0, counts[seen]]
+    uses, pairs, words, counts = (
+        uses._replace(term=row[uses.term]),
+        row[pairs],
+        np.r_[0, words[seen]],
+        np.r_[0, counts[seen]],
+    )
     left, right, topic = _contexts(lexicon, uses, len(words))
     # A linear map from contexts to trained vectors, fitted on words, gives every term a vector (à la carte).
     contexts = np.hstack([left, right, topic])
@@ -57,13 +62,18 @@ def _contexts(lexicon: Lexicon, uses: Uses, size: int) -> list[Array]:
     weights = np.where(uses.is_nested, _NESTED_WEIGHT, 1).astype(np.float32)
 
     def total(places: Array, rows: Array) -> Array:
+        """`places` has a row for each use."""
         words = store.form_word[store.tokens.take(places, mode="clip")]
         words[words >= len(rows)] = 0
-        return sparse.csr_array((weights, words, offsets), shape=(size, len(rows))) @ rows
+        width = places.shape[1]
+        table = sparse.csr_array((weights.repeat(width), words.ravel(), offsets * width), shape=(size, len(rows)))
+        table.data *= np.asarray(rows.any(1))[table.indices]
+        table.eliminate_zeros()
+        return unit(table @ rows)
 
-    topical = vectors * informativeness.astype(np.float32)[:, None]
-    topic = sum(total(uses.start - 1 - step, topical) + total(uses.end + step, topical) for step in range(_WINDOW))
-    found = [unit(part) for part in (total(uses.start - 1, vectors), total(uses.end, vectors), topic)]
+    steps, topical = np.arange(_WINDOW), vectors * informativeness.astype(np.float32)[:, None]
+    before, after = uses.start[:, None] - 1 - steps, uses.end[:, None] + steps
+    found = [total(before[:, :1], vectors), total(after[:, :1], vectors), total(np.c_[before, after], topical)]
     is_seen = np.diff(offsets)[:, None] > 0
     return [unit((part - part.sum(0) / max(is_seen.sum(), 1)) * is_seen) for part in found]
 

@@ -36,7 +36,12 @@ def find_definitions(wording: Wording, vectors: Array) -> Iterator[Definition]:
             if alias.cue == Cue.BRACKETS and alias.second in explained:
                 continue
             short, long = sorted(alias[:2], key=len)
-            is_short = alias.cue != Cue.BRACKETS and is_short_form(short, is_cased) and has_capitals(short) >= is_cased and not HAN.search(long)
+            is_short = (
+                alias.cue != Cue.BRACKETS
+                and is_short_form(short, is_cased)
+                and has_capitals(short) >= is_cased
+                and not HAN.search(long)
+            )
             if is_short and (fit := fit_of(short, long, function_words)):
                 yield Definition(position, Acronym(short, long, fit, short == alias.first, is_whole=True))
             elif alias.second not in explained:

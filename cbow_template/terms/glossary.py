@@ -4,19 +4,25 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..corpus.wildcards import SearchIndex
+import numpy as np
+
 from ..corpus.store import Store
+from ..corpus.wildcards import SearchIndex
+from ..errors import CbowError
 from ..languages import Language
 from ..languages.query import tokenise
-from ..errors import CbowError
 from ..storage.folders import Folder
 from ..storage.ragged import Ragged
 from ..text.tokens import Token
 from .keys import has_capitals, key_of, keys_of
-from .kinds import CONFIDENT, Link
+from .kinds import CONFIDENT, MIN_SCORE, Link
 from .scorer import weights_file
+from .verifying import verified_scores
+
+if TYPE_CHECKING:
+    from ..pretrained.entailment import Verifier
 
 _VERSION = 1
 _MAX_TOKENS = 10  # of a term inside a query
@@ -41,7 +47,8 @@ class Mention(NamedTuple):
     synonyms: list[Synonym]  # never empty; the best comes first
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     text: str
     plural: str  # if the corpus has one
     count: int  # 0 for a term that only the thesaurus knows
@@ -64,10 +71,12 @@ class Glossary:
     def _terms(self) -> dict[str, int]:
         """By key. That of an acronym which is also a word is in capitals."""
         keys = self._folder.strings("keys").tolist()
-        plurals = zip(self._folder.strings("plural_keys").tolist(), self._folder.array("plural_terms").tolist(), strict=True)
+        plurals = zip(
+            self._folder.strings("plural_keys").tolist(), self._folder.array("plural_terms").tolist(), strict=True
+        )
         return dict(plurals) | dict(zip(keys, range(len(keys)), strict=True))
 
-    def synonyms(self, text: str, count: int) -> list[Synonym]:
+    def synonyms(self, text: str, count: int, verifier: "Verifier | None" = None) -> list[Synonym]:
         tokens = tokenise(text, self.language)
         found = self._of_term(text)
         while not found and len(tokens) > 1 and tokens[0].word in self.language.articles:
@@ -81,7 +90,9 @@ class Glossary:
         for answer in sorted(found, key=lambda answer: (-answer.score, -answer.count)):
             best.setdefault(key_of(answer.text, self.language), answer)
         best.pop(key_of(text, self.language), None)
-        return list(best.values())[:count]
+        return [found for found in self._checked(text, list(best.values()), verifier) if found.score >= MIN_SCORE][
+            :count
+        ]
 
     def find(self, text: str, tokens: Sequence[Token], threshold: float = CONFIDENT) -> list[Mention]:
         """The longest terms, from the left, that have synonyms which are confident and not ambiguous."""
@@ -92,7 +103,11 @@ class Glossary:
             end = start + 1
             for length in range(min(_MAX_TOKENS, len(tokens) - start), 0, -1):
                 key = "".join(keys[start : start + length]).strip()
-                if length == 1 and key.upper() in self._terms and has_capitals(text[tokens[start].start : tokens[start].end]):
+                if (
+                    length == 1
+                    and key.upper() in self._terms
+                    and has_capitals(text[tokens[start].start : tokens[start].end])
+                ):
                     key = key.upper()
                 if (term := self._terms.get(key)) is not None:
                     end = start + length
@@ -102,29 +117,46 @@ class Glossary:
             start = end
         return mentions
 
-    def entries(self, threshold: float) -> Iterator[Entry]:
+    def entries(self, threshold: float, verifier: "Verifier | None" = None) -> Iterator[Entry]:
         """Each term that has synonyms so sure, from the most frequent down."""
         offsets, scores = self._answers.offsets.tolist(), self._answers.columns[1].tolist()
         plurals = self._folder.strings("plurals")
         for term, (start, end) in enumerate(zip(offsets, offsets[1:], strict=False)):
             if start < end and scores[start] >= threshold:
-                yield Entry(self._texts[term], plurals[term], int(self._counts[term]), self._read(term, threshold))
+                found = self._checked(self._texts[term], self._read(term, threshold), verifier)
+                if sure := [answer for answer in found if answer.score >= threshold]:
+                    yield Entry(self._texts[term], plurals[term], int(self._counts[term]), sure)
+
+    def _checked(self, term: str, answers: list[Synonym], verifier: "Verifier | None") -> list[Synonym]:
+        """Only plain synonyms are checked: a model knows neither a collection's acronyms nor its aliases."""
+        doubted = [answer for answer in answers if answer.kind == "synonym"]
+        if not verifier or not doubted:
+            return answers
+        pairs = [(term, answer.text) for answer in doubted]
+        scores = verified_scores(verifier, pairs, np.array([answer.score for answer in doubted]))
+        checked = [
+            replace(answer, score=round(score, 4)) for answer, score in zip(doubted, scores.tolist(), strict=True)
+        ]
+        return sorted([*checked, *(a for a in answers if a.kind != "synonym")], key=lambda answer: -answer.score)
 
     def _read(self, term: int, threshold: float = 0.0) -> list[Synonym]:
+        rows = zip(*(column.tolist() for column in self._answers[term]), strict=True)
         return [
             Synonym(
-                self._texts[other], round(score, 4), Link(link).name.lower(), max(int(self._counts[other]), 1),
-                self._store.sentence(position), is_ambiguous,
+                text=self._texts[other],
+                score=round(score, 4),
+                kind=Link(link).name.lower(),
+                count=max(int(self._counts[other]), 1),
+                example=self._store.sentence(position),
+                ambiguous=is_ambiguous,
             )
-            for other, score, link, position, is_ambiguous in zip(*(c.tolist() for c in self._answers[term]), strict=True)
+            for other, score, link, position, is_ambiguous in rows
             if score >= threshold
-        ]  # fmt: skip
+        ]
 
     def _of_term(self, text: str) -> list[Synonym]:
         key = key_of(text, self.language)
         word, acronym = self._terms.get(key), self._terms.get(key.upper()) if key.islower() else None
-        if word is None and acronym is None and not has_capitals(text.strip()):
-            word = self._terms.get(key.removesuffix("s")) if self._store.words.find(key) < 0 else None  # "pbmcs"
         found = [] if word is None else list(self._synonyms(word))
         if acronym is None:
             return found
@@ -133,7 +165,9 @@ class Glossary:
         # Typed in small letters, it is the acronym as far as the corpus mostly writes it so.
         uses = self._store.word_count[max(self._store.words.find(key), 0)]
         share = min(2 * self._counts[acronym] / max(uses, 1), 1)
-        return found + [replace(s, score=round(float(s.score * share), 4)) for s in self._synonyms(acronym) if share > 0.2]
+        return found + [
+            replace(s, score=round(float(s.score * share), 4)) for s in self._synonyms(acronym) if share > 0.2
+        ]
 
     def _of_parts(self, text: str, tokens: list[Token]) -> Iterator[Synonym]:
         """Phrases of the corpus that differ from this one in a synonym: "movie director" for "film director"."""
@@ -144,7 +178,9 @@ class Glossary:
                 if len(places := self._places(phrase)):
                     score = round(part.score * (_IN_PHRASE if part.kind == "synonym" else 1), 4)
                     shown = self._store.text(places[0], places[0] + len(self._store.query_words(phrase)))
-                    yield replace(part, text=shown, score=score, count=len(places), example=self._store.sentence(places[0]))
+                    yield replace(
+                        part, text=shown, score=score, count=len(places), example=self._store.sentence(places[0])
+                    )
                     if part.kind == "spelling":
                         yield from (replace(s, score=round(s.score * score, 4)) for s in self._of_term(phrase))
 

@@ -12,4 +12,5 @@ class Link(IntEnum):
     SYNONYM = 3
 
 
+MIN_SCORE = 0.2  # no answer is better than a likely wrong one
 CONFIDENT = 0.5  # from this score on, an answer is more likely right than wrong

@@ -87,7 +87,10 @@ def _write(language: Language, out: FolderWriter) -> None:
     rows = order[np.unique(ids[order], return_index=True)[1]][used].tolist()
     out.append_strings("texts", [texts[row] for row in rows])
     out.append_strings("keys", [keys[row] for row in rows])
-    out.append_strings("plurals", [rules.plural(keys[row]) if texts[row][-1].islower() and not texts[row].istitle() else "" for row in rows])
+    out.append_strings(
+        "plurals",
+        [rules.plural(keys[row]) if texts[row][-1].islower() and not texts[row].istitle() else "" for row in rows],
+    )
     out.append("pairs", pairs.reshape(-1, 2), np.int32)
     out.append("features", np.column_stack([features[name] for name in FEATURES]), np.float32)
 

@@ -17,7 +17,7 @@ def weights_file(language: Language) -> Path:
 
 
 def read_heads(language: Language) -> dict[str, Head]:
-    """One for each kind of link, by its name in small letters, and one for a verifier's opinion."""
+    """One for each kind of link, by its name in small letters."""
     return {name: Head.from_json(saved) for name, saved in read_json(weights_file(language))["heads"].items()}
 
 
@@ -29,5 +29,7 @@ def score_pairs(links: Array, features: dict[str, Array], heads: dict[str, Head]
     scores = np.zeros(len(links), np.float32)
     for link in Link:
         rows = np.flatnonzero(links == link)
-        scores[rows] = probabilities(heads[link.name.lower()], {name: values[rows] for name, values in features.items()})
+        scores[rows] = probabilities(
+            heads[link.name.lower()], {name: values[rows] for name, values in features.items()}
+        )
     return scores

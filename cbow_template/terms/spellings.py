@@ -41,7 +41,9 @@ def spelling_pairs(wording: Wording, index: SearchIndex, terms: list[str]) -> It
         value, shift, _ = Hashes.of(words)
         is_split = is_content[first] & (store.word_kind[second] >= Kind.NUMBER)
         is_split &= np.isin(value[first] + shift[first] * value[second], value)
-        keys += [f"{words[a]} {words[b]}" for a, b in zip(first[is_split].tolist(), second[is_split].tolist(), strict=True)]
+        keys += [
+            f"{words[a]} {words[b]}" for a, b in zip(first[is_split].tolist(), second[is_split].tolist(), strict=True)
+        ]
     keys = [key for key in dict.fromkeys(keys) if len(key) > 1]
     groups = defaultdict(list)
     for key, skeleton in zip(keys, skeletons(keys, rules), strict=True):

@@ -66,7 +66,10 @@ def describe_terms(wording: Wording, lexicon: Lexicon, candidates: Candidates, m
         examples,
         words,
         entries,
-        noun_share=share(np.maximum(_noun_shares(lexicon)[store.form_word[last]], is_capital[last] & (before != 0)) * is_content, otherwise=1.0),
+        noun_share=share(
+            np.maximum(_noun_shares(lexicon)[store.form_word[last]], is_capital[last] & (before != 0)) * is_content,
+            otherwise=1.0,
+        ),
         capital_share=share(is_capital[first], (before != 0) * 1.0, otherwise=is_name),
         nested_share=share(uses.is_nested),
         inside_name_share=share(is_capital[first] & (is_capital[before] | is_capital[after])),
@@ -88,5 +91,7 @@ def _noun_shares(lexicon: Lexicon) -> Array:
     size = len(lexicon.word_vectors)
     shares = np.isin(lexicon.store.word_kind, (Kind.WORD, Kind.NAME, Kind.NUMBER)).astype(np.float32)
     word, entry, _, probability = lexicon.word_readings.gather(np.arange(size))
-    shares[:size] = np.bincount(word, probability * np.isin(lexicon.kind[entry], (Kind.WORD, Kind.NAME, Kind.NUMBER)), size)
+    shares[:size] = np.bincount(
+        word, probability * np.isin(lexicon.kind[entry], (Kind.WORD, Kind.NAME, Kind.NUMBER)), size
+    )
     return shares

@@ -19,7 +19,9 @@ class Wording:
         self.texts = [form.lstrip() for form in forms]
         self.keys = [key.strip() for key in keys]
         self.is_spaced = np.array([key[:1] == " " for key in keys])
-        self.counts = sum(np.bincount(store.tokens[a:b], minlength=len(forms)) for a, b in store.chunks())
+        self.counts = np.zeros(len(forms), np.int64)
+        for start, end in store.chunks():
+            self.counts += np.bincount(store.tokens[start:end], minlength=len(forms))
         has_case = np.array([text.lower() != text.upper() for text in self.texts])
         has_capital = has_case & ~np.array(list(map(str.islower, self.texts)))
         share = self.counts[has_capital].sum() / max(self.counts[has_case].sum(), 1)

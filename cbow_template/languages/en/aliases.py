@@ -66,15 +66,24 @@ def _cue(match: re.Match[str]) -> Cue | None:
 def _around(sentence: str, match: re.Match[str], cue: Cue) -> Iterator[Alias]:
     before = sentence[: match.start()].removesuffix(",")
     rest = sentence[match.end() :]
-    if cue != Cue.SHORT and rest.startswith(("a ", "an ")) and before[-1:] != ")" and not before.rpartition(" ")[2].islower():
+    if (
+        cue != Cue.SHORT
+        and rest.startswith(("a ", "an "))
+        and before[-1:] != ")"
+        and not before.rpartition(" ")[2].islower()
+    ):
         return  # "Poe was also known as a poet"
     first, earlier = _term_before(before if cue == Cue.BRACKETS else _ASIDE.sub("", before))
     is_subject = _OPENERS.issuperset(earlier) or (earlier[-1] in PREPOSITIONS and "," in earlier[:2])
-    is_description = not _DESCRIBING.isdisjoint(earlier[:1]) and (earlier[0] not in ("a", "an") or not is_subject)
+    is_description = not _DESCRIBING.isdisjoint(earlier[:1]) and (
+        cue != Cue.SAME or not is_subject or earlier[0] not in ("a", "an")
+    )
     while first and (found := _term_after(rest)):
         second, rest = found
         more = re.match(r""",?["']?,? or (?:simply |just )?|,["']? (?=[^,()]{2,40},? or )""", rest)
-        yield Alias(first, second, cue, is_subject, is_description, bool(more or re.match(r"""["']?\s?([,.;)\[\]]|$)""", rest)))
+        yield Alias(
+            first, second, cue, is_subject, is_description, bool(more or re.match(r"""["']?\s?([,.;)\[\]]|$)""", rest))
+        )
         if not more or cue == Cue.BRACKETS:
             return
         rest = rest[more.end() :]

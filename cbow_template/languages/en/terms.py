@@ -46,19 +46,14 @@ _AMERICAN = [
 
 class EnglishTerms(TermRules):
     cue_words, and_words, or_words = aliases.CUE_WORDS, frozenset(["and", "&", "versus", "vs."]), frozenset(["or", "/"])
-    stop_words = frozenset(
-        """a an and are as at be but by for if in into is it no not of on or such that the their then there these
-        they this to was will with""".split()
-    )
-    claim = "{first} is another name for {second}."
 
     weak_cue_words, may_lead_cue = aliases.WEAK_CUE_WORDS, staticmethod(aliases.may_lead_cue)
     aliases = staticmethod(aliases.aliases)
 
     def thesaurus(self) -> "Thesaurus":
-        from .thesauri import read_wordnet
+        from .thesauri import parse_wordnet
 
-        return read_wordnet(with_names=True)
+        return parse_wordnet(with_names=True)
 
     def respell(self, text: str) -> str:
         for pattern, spelling in _AMERICAN:
@@ -82,6 +77,8 @@ class EnglishTerms(TermRules):
 def _lemmas() -> dict[str, str]:
     """Every form in the table of inflections, with its lemma if it is a plural."""
     table = inflection.table()
-    forms = dict.fromkeys("/".join(form for (lemma, _), cells in table.items() for form in (lemma, *cells)).split("/"), "")
+    forms = dict.fromkeys(
+        "/".join(form for (lemma, _), cells in table.items() for form in (lemma, *cells)).split("/"), ""
+    )
     plurals = {cells[0].partition("/")[0]: lemma for (lemma, kind), cells in table.items() if kind == Kind.WORD}
     return forms | plurals

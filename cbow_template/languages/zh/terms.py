@@ -10,17 +10,24 @@ if TYPE_CHECKING:
     from ..thesaurus import Thesaurus
 
 _CUES = {
-    Cue.SAME: "又称 又名 也称 亦称 或称 俗称 通称 别名 别称 又叫 也叫 又译 或译 亦译 也译 又作 亦作 也作 全称 全名 常称",
+    Cue.SAME: "又称 又名 也称 亦称 或称 俗称 通称 别名 别称 又叫 也叫 又译 或译 亦译 也译"
+    " 又作 亦作 也作 全称 全名 常称",
     Cue.SHORT: "简称 缩写 略称 简写",
     Cue.FORMER: "原名 旧称 原称 前称 古称 旧名 旧译 本名 今称 现称",
 }
 _CUE_OF = {word: cue for cue, words in _CUES.items() for word in words.split()}
-_CUE = re.compile(rf"(?:以?下|一般|通常|中文|英文|英语|官方|或|也|又|常|被)*({'|'.join(_CUE_OF)})(?:之为|为|作|做|是)?[：:]?")
+_CUE = re.compile(
+    rf"(?:以?下|一般|通常|中文|英文|英语|官方|或|也|又|常|被)*({'|'.join(_CUE_OF)})(?:之为|为|作|做|是)?[：:]?"
+)
 _LETTER, _LATIN_WORDS = r"[\w·‧•\-]", r"(?: [A-Za-z0-9.\-]+)*"
 _TERM = f"{_LETTER}+{_LATIN_WORDS}"
 _OPEN, _CLOSE = '["「『《]?', '["」』》]?'
-_SUBJECT = re.compile(rf"{_OPEN}({_TERM}){_CLOSE} ?(?:[（(][^（）()]*[）)] ?)?(?:[，,]|[（(](?:[^（）()]*[，,；;])?)? ?$")
-_NAME = re.compile(rf" ?{_OPEN}({_LETTER}+?{_LATIN_WORDS}){_CLOSE}(?:[（(][^（）()]*[）)])?(、|或者?(?!\w?[称译])|等?(?=[，,。；;）)]|$)|(?=是))")
+_SUBJECT = re.compile(
+    rf"{_OPEN}({_TERM}){_CLOSE} ?(?:[（(][^（）()]*[）)] ?)?(?:[，,]|[（(](?:[^（）()]*[，,；;])?)? ?$"
+)
+_NAME_END = r"(、|或者?(?!\w?[称译])|等?(?=[，,。；;）)]|$)|(?=是))"
+_NAME = re.compile(rf" ?{_OPEN}({_LETTER}+?{_LATIN_WORDS}){_CLOSE}(?:[（(][^（）()]*[）)])?{_NAME_END}")
+_LATIN_NAME = re.compile(r"[（(：:] ?([A-Za-z][A-Za-z0-9'&-]*(?: [A-Za-z0-9'&-]+)+)[，,；;] ?$")
 _BRACKETS = re.compile(rf"(?:^|(?<=[，、。：])){_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
 # Words of a clause, which show that what was taken for a term is more than one.
 _CLAUSE = re.compile("[的是了被在于将把其该这此他她它们因但]|称|或|^(?:[与及而为由从即并之]|虽然|所以)")
@@ -29,9 +36,10 @@ _MAX_CHARACTERS = 20
 
 class ChineseTerms(TermRules):
     # The segmenter may cut a cue in two, or join it to the next character.
-    cue_words = frozenset([*_CUE_OF, *(word + "为" for word in _CUE_OF), "称", "称为", "称作", "译", "译为", "译作", "叫", "叫做"])
+    cue_words = frozenset(
+        [*_CUE_OF, *(word + "为" for word in _CUE_OF), "称", "称为", "称作", "译", "译为", "译作", "叫", "叫做"]
+    )
     and_words, or_words = frozenset(["和", "与", "及", "以及", "、"]), frozenset(["或", "或者", "/"])
-    claim = "{first}是{second}的别称。"
 
     def aliases(self, sentence: str) -> Iterator[Alias]:
         first, is_subject, end = "", False, 0
@@ -39,11 +47,17 @@ class ChineseTerms(TermRules):
             # In a chain such as "X，又称Y，简称Z", every name is X's.
             if not first or len(sentence[end : match.start()].strip("，,；; ")) > 1:
                 subject = _SUBJECT.search(sentence, max(match.start() - 150, 0), match.start())
-                first, is_subject = (subject[1], _is_bounded(subject)) if subject and _is_term(subject[1]) else ("", False)
+                first, is_subject = (
+                    (subject[1], _is_bounded(subject)) if subject and _is_term(subject[1]) else ("", False)
+                )
             end = match.end()
             while first and (name := _NAME.match(sentence, end)):
                 if _is_term(name[1]):
-                    yield Alias(first, name[1], _CUE_OF[match[1]], is_subject, is_description=False, is_closed=name[2] != "等")
+                    yield Alias(
+                        first, name[1], _CUE_OF[match[1]], is_subject, is_description=False, is_closed=name[2] != "等"
+                    )
+                if name[1].isascii() and (full := _LATIN_NAME.search(sentence, 0, match.start())):
+                    yield Alias(full[1], name[1], Cue.SHORT, is_subject, is_description=False, is_closed=True)
                 end = name.end()
                 if name[2] in ("", "等"):
                     break
@@ -63,4 +77,6 @@ def _is_bounded(subject: re.Match[str]) -> bool:
 
 
 def _is_term(text: str) -> bool:
-    return 1 < len(text) <= _MAX_CHARACTERS * (3 if text.isascii() else 1) and not (_CLAUSE.search(text) or text.isdigit())
+    return 1 < len(text) <= _MAX_CHARACTERS * (3 if text.isascii() else 1) and not (
+        _CLAUSE.search(text) or text.isdigit()
+    )

@@ -1,0 +1,103 @@
+"""The synonym rules of a run: those of its terms and templates that an engine can apply blindly."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..corpus.store import Store
+from ..languages import Language
+from ..languages.grammar import Role
+from ..templates import rules as templates
+from ..terms.glossary import Entry
+from ..terms.keys import has_capitals
+from .analysis import analyse, engine_words
+
+# An analyser drops these, and "C++" or ".NET" would then match every "C" or "net".
+_LOST_SIGN = re.compile(r"[^\w\s'’.,&/·‧•\-–]|(?<!\w)\.\w|-$")
+_MAX_CLASH = 0.25  # how often a word with an acronym's stem may occur, for each use of the acronym
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A search for `term` should also find `synonym`."""
+
+    term: str
+    synonym: str
+    kind: str
+    score: float | None = None  # None for a rule that only a review holds
+    term_count: int = 0
+    count: int = 0  # of the synonym
+    example: str = ""
+
+
+def template_rules(found: Iterable[templates.Rule], language: Language) -> Iterator[Rule]:
+    for rule in found:
+        for answer in rule.synonyms:
+            texts = rule.text, answer.text
+            if all(_survives(text, language) for text in texts) and _adds_matches(*texts, language):
+                yield Rule(*texts, "template", answer.score, rule.count, answer.count, answer.example)
+
+
+def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
+    """A plural gets rules of its own, since an engine looks for synonyms before it stems."""
+    language = store.language
+    for entry in entries:
+        for answer in entry.synonyms:
+            sides = (entry.text, entry.count), (answer.text, answer.count)
+            if answer.ambiguous or not all(
+                _survives(text, language) and _is_whole(text, language) for text, _ in sides
+            ):
+                continue
+            short, count = min(sides, key=lambda side: len(side[0]))
+            if (answer.kind == "acronym" or has_capitals(short)) and _is_also_a_word(short, count, store):
+                continue
+            if _adds_matches(entry.text, answer.text, language):
+                for text in dict.fromkeys([entry.text, entry.plural or entry.text]):
+                    if text == entry.text or not (has_capitals(text) and _is_ordinary(text, language)):
+                        yield Rule(
+                            text, answer.text, answer.kind, answer.score, entry.count, answer.count, answer.example
+                        )
+
+
+def says_something(text: str, language: Language) -> bool:
+    """An analyser would reduce a term of stop words to nothing, and then refuse the whole file."""
+    return bool(analyse(text, language))
+
+
+def _survives(text: str, language: Language) -> bool:
+    words = engine_words(text, language)
+    loses_negation = any(
+        word in language.stop_words and word in language.closed_classes[Role.NEGATION] for word in words
+    )
+    is_empty = all(word in language.function_words or len(word) == 1 and word.isascii() for word in words)
+    return not (is_empty or loses_negation or _LOST_SIGN.search(text))
+
+
+def _is_whole(term: str, language: Language) -> bool:
+    """Without its stop words, "on-line" is any line, and "hepatitis A virus" is hepatitis B too."""
+    words = engine_words(term, language)
+    dropped = [place for place, word in enumerate(words) if word in language.stop_words]
+    return not any(place in (0, len(words) - 1) or len(words[place]) == 1 for place in dropped)
+
+
+def _adds_matches(term: str, synonym: str, language: Language) -> bool:
+    """If one's stems are among the other's, the engine finds it already, and a rule would only count it twice."""
+    ours, theirs = set(analyse(term, language)), set(analyse(synonym, language))
+    return not (ours <= theirs or theirs <= ours)
+
+
+def _is_ordinary(text: str, language: Language) -> bool:
+    return language.term_rules().is_ordinary(text.lower())
+
+
+def _is_also_a_word(acronym: str, count: int, store: Store) -> bool:
+    """In small letters and stemmed, WHO is "who", AIDS is "aid", and PBS is Pb."""
+    language, stems = store.language, analyse(acronym, store.language)
+    if len(stems) != 1:
+        return False
+    if _is_ordinary(acronym, language):
+        return True
+    # The "s" of "PBMCs" is a plural, so its stem is the same term.
+    spellings = {acronym.lower()} | ({stems[0]} if not acronym.endswith("s") else set())
+    uses = sum(int(store.word_count[word]) for word in map(store.words.find, spellings) if word > 0)
+    return uses - count > max(_MAX_CLASH * count, 2)

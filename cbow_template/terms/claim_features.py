@@ -1,0 +1,71 @@
+"""How well, and how often, the corpus says that two terms are one."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..languages.term_rules import Alias, Cue
+from .acronyms import Fit, fit_of
+from .candidates import Claims
+from .keys import has_capitals
+from .usage import Usage
+from .wording import Wording
+
+_NAMES = [
+    *Fit._fields,
+    *"is_acronym cost_per_letter letters lacks_capitals definitions is_short_first is_whole".split(),
+    *"aliases is_subject is_description is_closed both_ways".split(),
+    *(f"cue_{cue.name.lower()}" for cue in Cue),
+]
+
+
+def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Claims | None]) -> dict[str, Array]:
+    features = {name: np.zeros(len(pairs), np.float32) for name in _NAMES}
+    is_short = np.array(list(map(has_capitals, usage.texts)), bool)[pairs].any(1)
+    for row in np.flatnonzero(is_short | np.array(list(map(bool, claims)), bool)).tolist():
+        short, long = sorted((usage.texts[term] for term in pairs[row].tolist()), key=len)
+        claim = claims[row] or Claims()
+        for name, value in (_as_acronym(short, long, claim, wording) | _as_alias(claim.aliases)).items():
+            features[name][row] = value
+
+    def most_for_either(values: Array) -> Array:
+        return np.bincount(pairs.ravel(), values.repeat(2), len(usage.texts))[pairs].max(1)
+
+    defined = np.expm1(features["definitions"])
+    return features | {
+        "share_of_definitions": defined / np.maximum(most_for_either(defined), 1),
+        # A maker's name stands in brackets after many products, and is an alias of none.
+        "partners": np.log1p(most_for_either(features["aliases"] > 0)),
+    }
+
+
+def _as_acronym(short: str, long: str, claim: Claims, wording: Wording) -> dict[str, float]:
+    """A pair that no sentence defines may be an acronym all the same, if the thesaurus lists it."""
+    best = min(claim.acronyms, key=lambda acronym: acronym.fit, default=None)
+    short, fit = (best.short, best.fit) if best else (short, None)
+    if not best and has_capitals(short):
+        fit = fit_of(short, long, wording.store.language.function_words)
+    if not fit:
+        return {}
+    letters = sum(map(str.isalnum, short))
+    return fit._asdict() | {
+        "is_acronym": True,
+        "cost_per_letter": fit.cost / letters,
+        "letters": min(letters, 5),
+        "lacks_capitals": wording.is_cased and not has_capitals(short),
+        "definitions": np.log1p(len(claim.acronyms)),
+        "is_short_first": bool(best) and all(acronym.is_short_first for acronym in claim.acronyms),
+        "is_whole": any(acronym.is_whole for acronym in claim.acronyms),
+    }
+
+
+def _as_alias(aliases: list[Alias]) -> dict[str, float]:
+    if not aliases:
+        return {}
+    return {
+        **{f"cue_{alias.cue.name.lower()}": True for alias in aliases},
+        "aliases": np.log1p(len(aliases)),
+        "is_subject": any(alias.is_subject for alias in aliases),
+        "is_description": all(alias.is_description for alias in aliases),
+        "is_closed": any(alias.is_closed for alias in aliases),
+        "both_ways": len({alias.first.lower() < alias.second.lower() for alias in aliases}) > 1,
+    }
