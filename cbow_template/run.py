@@ -35,6 +35,7 @@ from .substitutes.target import WordQuery
 from .templates.finder import Finder, Template
 from .templates.inventory import Attested, Inventory
 from .templates.scorers import CosineScorer, EvidenceScorer
+from .terms.glossary import Glossary, Synonym, glossary_version
 
 if TYPE_CHECKING:
     from .model.examples import Examples
@@ -143,6 +144,16 @@ class Run:
             for query in each_of(WordQuery, queries)
         )
 
+    def synonyms(self, text: str, k: int = 10, *, verifier: str | None = None) -> list[Synonym]:
+        """The corpus's other names for a term: acronyms and their long forms, aliases, spellings and synonyms."""
+        return only(self.synonyms_batch([text], k, verifier=verifier))
+
+    def synonyms_batch(
+        self, texts: Iterable[str | CbowError], k: int = 10, *, verifier: str | None = None
+    ) -> Iterator[list[Synonym] | CbowError]:
+        count, checker, glossary = _checked(k), pretrained.verifier(verifier, self.store.language), self.glossary
+        return (attempt(lambda text: glossary.synonyms(text, count, checker), text) for text in each_of(str, texts))
+
     def expand(self, text: str, encoder: str | None = None) -> Expansion:
         """The weighted terms to search for in a query's place. An engine takes `.lucene()` or `.opensearch()`."""
         return only(self.expand_batch([text], encoder))
@@ -165,11 +176,24 @@ class Run:
         """The templates that join two entities in the corpus, in either order."""
         return self.inventory.between(x, y, _checked(k), self.index)
 
-    def export(self, format: str, output: str | PathLike[str], threshold: float | None = None) -> int:
-        """Write `word2vec` vectors, or `solr` or `jsonl` paraphrases. Returns how many words or rules."""
+    def export(
+        self,
+        format: str,
+        output: str | PathLike[str],
+        threshold: float | None = None,
+        *,
+        reviewed: str | PathLike[str] | None = None,
+        verifier: str | None = None,
+    ) -> int:
+        """Write `word2vec` vectors, or synonym rules as `solr`, `jsonl` or `tsv`. Returns how many words or rules.
+
+        `reviewed` is an earlier `tsv` export, in which a person has rejected or added rules.
+        """
         if format == "word2vec":
             return export.write_vectors(Path(output), *self.word_vectors())
-        return export.write_paraphrases(Path(output), format, self.finder(None), threshold)
+        checker = pretrained.verifier(verifier, self.store.language)
+        sources = export.Sources(self.store, self.finder(None), lambda lowest: self.glossary.entries(lowest, checker))
+        return export.write_rules(Path(output), format, sources, threshold, user_path(reviewed) if reviewed else None)
 
     def word_vectors(self) -> tuple[list[str], Array]:
         """The vocabulary from the most frequent word down, and the trained vector of each."""
@@ -240,6 +264,15 @@ class Run:
             write_collection(self.store, out)
 
         return Collection(self.store, self.derived("collection", COLLECTION_VERSION, write))
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        def write(out: FolderWriter) -> None:
+            from .terms.build import write_glossary
+
+            write_glossary(self.lexicon, self.index, out)
+
+        return Glossary(self.store, self.index, self.derived("terms", glossary_version(self.store.language), write))
 
     @cached_property
     def _layout(self) -> Layout:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..search.engines import FIELD
-from ..search.export import THRESHOLD
+from ..search.export import FORMATS, TERM_THRESHOLD, THRESHOLD
 
 HYDRA_PROGRAMS = {
     "train": "train a model (Hydra)",
@@ -89,6 +89,8 @@ def _parser() -> ArgumentParser:
     substitute.add_argument(
         "--head", metavar="PATH", help="the output_dir of `fit`, in place of the validator that ships"
     )
+    synonyms = query("synonyms", "other names for a term", 'a noun, a name or a term, such as "heart attack"')
+    synonyms.add_argument("--verifier", metavar="NAME", help="have an entailment model check each synonym")
     expand = query("expand", "weighted terms for a search engine", "keywords or a question", encoder="sentence encoder")
     expand.add_argument(
         "--format", choices=("lucene", "opensearch"), help="print a query that the engine runs as it is"
@@ -98,10 +100,14 @@ def _parser() -> ArgumentParser:
     query("pairs", "the entity pairs that a template joins", "a template")
     query("between", "the templates that join two entities", "an entity", "the other (in a batch, after a tab)")
 
-    export = command("export", "write vectors or paraphrases for another tool")
-    export.add_argument("--format", choices=("word2vec", "solr", "jsonl"), required=True)
+    export = command("export", "write vectors or synonym rules for another tool")
+    export.add_argument("--format", choices=FORMATS, required=True)
     export.add_argument("--output", metavar="FILE", required=True)
-    export.add_argument("--threshold", type=float, help=f"the lowest score of a paraphrase ({THRESHOLD})")
+    export.add_argument(
+        "--threshold", type=float, help=f"the lowest score ({TERM_THRESHOLD} for terms, {THRESHOLD} for templates)"
+    )
+    export.add_argument("--reviewed", metavar="FILE", help="a tsv export in which rules were rejected or added")
+    export.add_argument("--verifier", metavar="NAME", help="have an entailment model check each rule")
     command("index", "make an unfinished run, or one with index.build=false, ready for queries")
     command("check", "read every file of a run, and compare it with its checksum")
     parse = command("parse", "add dependency triples, for the feature F_DS")

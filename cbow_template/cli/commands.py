@@ -35,7 +35,13 @@ def run_command(arguments: Namespace) -> None:
             "Every file is whole." if has_checksums else "No damage was found, but parts of format 1 have no checksums."
         )
     elif arguments.command == "export":
-        count = Run(arguments.run).export(arguments.format, arguments.output, arguments.threshold)
+        count = Run(arguments.run).export(
+            arguments.format,
+            arguments.output,
+            arguments.threshold,
+            reviewed=arguments.reviewed,
+            verifier=arguments.verifier,
+        )
         advice = "" if count else " Lower --threshold, or train on more text."
         print(
             f"Wrote {count:,} {'words' if arguments.format == 'word2vec' else 'rules'} to {arguments.output}.{advice}",
@@ -70,6 +76,8 @@ def _query(run: Run, given: Namespace) -> Query:
         case "paraphrase":
             options = {"verifier": given.verifier, "rejected": given.all, "protect": given.protect}
             return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder, **options))
+        case "synonyms":
+            return of_text(lambda texts: run.synonyms_batch(texts, given.k, verifier=given.verifier))
         case "expand":
             return of_text(lambda texts: run.expand_batch(texts, given.encoder))
         case "search":

@@ -13,6 +13,7 @@ _COLUMNS = {
     "nearest": ("score", "count", "text", "swapped", "example"),
     "paraphrase": ("score", "text"),
     "substitute": ("score", "text", "accepted", "sources", "sentence"),
+    "synonyms": ("score", "count", "text", "kind", "ambiguous", "example"),
     "expand": ("weight", "text", "source"),
     "search": ("count", "text", "example"),
     "pairs": ("count", "x", "template", "y", "example"),

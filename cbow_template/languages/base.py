@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # queries do without Arrow
     from .blocks import Block
     from .dictionary import Dictionary
     from .rewording import Rewording
+    from .term_rules import TermRules
     from .thesaurus import Thesaurus
 
 Lemma = tuple[str, Kind]
@@ -75,6 +76,9 @@ class Language(ABC):
     @abstractmethod
     def dictionary(self) -> "Dictionary":
         """Translations into any other language."""
+
+    @abstractmethod
+    def term_rules(self) -> "TermRules": ...
 
     def word_lists(self) -> "pa.ListArray | None":
         """Loose synonyms with no senses: each list starts with the word that the rest go with."""

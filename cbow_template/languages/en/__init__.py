@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ..blocks import Block
     from ..dictionary import Dictionary
     from ..rewording import Rewording
+    from ..term_rules import TermRules
     from ..thesaurus import Thesaurus
 
 
@@ -82,6 +83,11 @@ class English(Language):
         from .rewording import EnglishRewording
 
         return EnglishRewording(self)
+
+    def term_rules(self) -> "TermRules":
+        from .terms import EnglishTerms
+
+        return EnglishTerms()
 
     def dictionary(self) -> "Dictionary":
         from ..dictionary import Dictionary, read_cedict

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..blocks import Block
     from ..dictionary import Dictionary
     from ..rewording import Rewording
+    from ..term_rules import TermRules
     from ..thesaurus import Thesaurus
 
 
@@ -63,6 +64,11 @@ class Chinese(Language):
         from .rewording import ChineseRewording
 
         return ChineseRewording(self)
+
+    def term_rules(self) -> "TermRules":
+        from .terms import ChineseTerms
+
+        return ChineseTerms()
 
     def dictionary(self) -> "Dictionary":
         from ..dictionary import Dictionary, read_cedict
