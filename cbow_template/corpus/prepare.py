@@ -24,7 +24,7 @@ from .store import Store
 from .vocabulary import write_vocabulary
 
 # Part of the cache's key: raise it when the same text would give other tokens.
-_TOKENISER_VERSION = 6
+_TOKENISER_VERSION = 7
 _PASSAGE_TOKENS = 512
 _DOCUMENT_MARK = "\uffff"  # no character, so it can pass through a tokeniser as a line of its own
 

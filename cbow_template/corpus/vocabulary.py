@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..arrays import Array
 from ..arrays.columns import as_numpy
 from ..languages import Language
 from ..storage.folders import FolderWriter
@@ -13,6 +15,7 @@ from .counting import Counter
 
 # Shares of the tokens that have cased letters. Ordinary text has a capital in over 3%, and few in capitals alone.
 _MIN_CAPITALISED, _MAX_SHOUTED = 0.01, 1 / 3
+_COMMON_FORMS = 50_000
 
 
 def write_vocabulary(language: Language, counts: Counter, out: FolderWriter) -> None:
@@ -47,8 +50,8 @@ def _described_forms(language: Language, counts: Counter, out: FolderWriter) -> 
         "GROUP BY form ORDER BY n DESC, form"
     ):
         surfaces, words, kinds = language.describe_forms(batch["form"].to_pylist())
-        if seen == 1:  # the first batch holds nearly all tokens
-            has_case = _has_case(batch["form"], as_numpy(batch["n"]))
+        if seen == 1:
+            has_case = _has_case(batch["form"][:_COMMON_FORMS], as_numpy(batch["n"])[:_COMMON_FORMS])
         if not has_case:
             kinds = language.kinds_without_case(surfaces, kinds)
         kind_array = np.frombuffer(bytes(kinds), np.uint8)
@@ -59,7 +62,7 @@ def _described_forms(language: Language, counts: Counter, out: FolderWriter) -> 
         seen += len(words)
 
 
-def _has_case(forms: Any, counts: Any) -> bool:
+def _has_case(forms: pa.Array, counts: Array) -> bool:
     """Whether capitals tell names from other words."""
     tests = (pc.utf8_is_lower, pc.utf8_is_upper, pc.utf8_is_title)
     lower, upper, title = (as_numpy(test(forms)) for test in tests)

@@ -1,7 +1,7 @@
 """What the languages share when they tokenise a large block of text at once.
 
 A block becomes ids into its own list of forms. A form is a token as written, with the space before it
-if there was one and, if the language has a tagger, a tab and its tag. The empty form ends a sentence.
+if there was one and, if the text was tagged, a tab and its tag. The empty form ends a sentence.
 """
 
 import numba

@@ -22,7 +22,7 @@ from ..errors import CbowError
 from ..storage.run_folder import own_files
 
 MAX_ROW_CHARACTERS = 64_000_000
-_READ_BYTES = 1 << 20
+_READ_BYTES = 1 << 17  # so that a piece stays in the processor's cache
 # What operating systems, Office and Spark leave beside people's files.
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX")
 _HIDDEN_NAMES = ("Thumbs.db", "desktop.ini", "_SUCCESS", "_metadata", "_common_metadata")

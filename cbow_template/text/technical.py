@@ -24,7 +24,7 @@ TECHNICAL = rf"""(?a:
 )"""
 _WHOLE = re.compile(TECHNICAL, re.VERBOSE)
 _INSIDE = re.compile(f"(?<![A-Za-z0-9_]){TECHNICAL}", re.VERBOSE)
-_ASCII_RUN = re.compile("[!-~]{2,}")
+_ASCII_RUN = re.compile("[!-~][!-~]+")  # quicker than {2,}
 
 
 def technical_spans(text: str) -> list[tuple[int, int]]:

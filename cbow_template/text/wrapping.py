@@ -86,7 +86,7 @@ class Unwrapper:
             self._evidence = 0
         if len(lengths) < 2 or width > _WIDTHS[-1]:
             return []
-        lines = [line.rstrip() for line in lines]
+        lines = list(map(str.rstrip, lines))
         breaks = [
             _Break(place, len(line), len(line) + 1 + _next_word_length(line, after), _is_closed(line), after[0])
             for place, (line, after) in enumerate(zip(lines, map(str.lstrip, lines[1:]), strict=False))

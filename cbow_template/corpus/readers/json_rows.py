@@ -32,8 +32,12 @@ def is_table(value: Any) -> bool:
 def array_rows(pieces: Iterator[str], path: Path) -> Iterator[tuple[int, Any]]:
     """The items of each outermost array, and any value that stands outside one."""
     held, line, is_inside = "", 1, False
+    waiting: list[str] = []
     for piece in chain(pieces, [None]):
-        held, place = held + (piece or ""), 0
+        waiting.append(piece or "")
+        if piece is not None and sum(map(len, waiting)) < len(held) / 2:
+            continue  # a long value is parsed from its start each time
+        held, place, waiting = "".join([held, *waiting]), 0, []
         while True:
             start = _BETWEEN_ROWS.match(held, place).end()  # type: ignore[union-attr]
             line, place = line + held.count("\n", place, start), start

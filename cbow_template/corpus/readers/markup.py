@@ -27,7 +27,11 @@ _CHARSET = re.compile(rb"""(?i)<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["
 _PAGE = re.compile(r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b")
 _TAG = re.compile(r"(?i)</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6]|body|font)>|<br ?/?>")
 _ENTITY = re.compile(r"&(?:[a-z]{2,6}|#\d{2,6}|#x[\da-fA-F]{2,5});")
-_MARKDOWN = re.compile(r"\]\((?:https?:|[./#]|[\w/-]+\.(?:md|html|png))|```|\*\*\w[^*\n]{0,200}\*\*")
+_MARKDOWN = {
+    "]": re.compile(r"\]\((?:https?:|[./#]|[\w/-]+\.(?:md|html|png))"),
+    "`": re.compile("```"),
+    "*": re.compile(r"\*\*\w[^*\n]{0,200}\*\*"),
+}
 
 
 def declared_encoding(opening: bytes) -> str | None:
@@ -87,6 +91,7 @@ def cell_text(cell: str, tally: Tally) -> str:
     if "<" in cell and _TAG.search(cell):
         has_paragraphs = re.search(r"(?i)<(p|div|br|li|td)\b", cell)
         return html_text(cell if has_paragraphs else cell.replace("\n", "<br>"), tally)
-    if ("]" in cell or "*" in cell or "`" in cell) and _MARKDOWN.search(cell):
-        return html_text(_markdown(True).render(cell), tally)
+    for first, pattern in _MARKDOWN.items():
+        if first in cell and pattern.search(cell):
+            return html_text(_markdown(True).render(cell), tally)
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell) if "&" in cell else cell

@@ -68,19 +68,20 @@ def row_texts(rows: Iterable[tuple[int, Any]], source: str, config: CorpusConfig
     total = elsewhere = 0
     for line, row in chain(first, rows):
         total += 1
-        place = _place(source, line)
         if not isinstance(row, dict):
-            cells = [_as_text(row, place, space)]
+            cells = [row]
         else:
             if row and tuple(row) != keys:
                 keys = tuple(row)
                 if not chosen or _has_own_text(row, chosen, columns, config):
-                    chosen = columns.choose(keys, place)
+                    chosen = columns.choose(keys, _place(source, line))
                 tally.columns |= {key: key in chosen or tally.columns.get(key, False) for key in keys}
-            cells = [_as_title(row.get(name), place, space) for name in chosen[:-1]]
-            cells.append(_as_text(row.get(chosen[-1]) if chosen else None, place, space))
-            if not cells[-1] and row and (chosen[-1] not in row or _has_prose(row, chosen)):
-                elsewhere += 1
+            cells = list(map(row.get, chosen)) or [None]
+        if set(map(type, cells)) != {str}:
+            cells[:-1] = [str(title) if isinstance(title, int) else title for title in cells[:-1]]
+            cells = [_as_text(cell, _place(source, line), space) for cell in cells]
+        if not cells[-1] and row and isinstance(row, dict) and (chosen[-1] not in row or _has_prose(row, chosen)):
+            elsewhere += 1
         if not any(map(str.strip, cells if config.text_column else cells[-1:])):
             tally.skipped["rows with no text"] += 1
         yield "\n\n".join([cell_text(cell, tally) for cell in cells if cell])
@@ -106,10 +107,6 @@ def _has_own_text(row: dict[str, Any], chosen: list[str], columns: Columns, conf
 
 def _has_prose(row: dict[str, Any], chosen: list[str]) -> bool:
     return any(isinstance(cell, str) and cell.count(" ") > 5 for key, cell in row.items() if key not in chosen)
-
-
-def _as_title(value: Any, place: str, space: str) -> str:
-    return str(value) if isinstance(value, int) else _as_text(value, place, space)
 
 
 def _as_text(value: Any, place: str, space: str) -> str:

@@ -12,7 +12,7 @@ from ...arrays.columns import as_numpy
 from ...text.tokens import Kind, normalise
 from .. import blocks
 from . import tokeniser
-from .chunks import PLAIN_WORD, split_chunks
+from .chunks import PLAIN_WORD, split_chunks, split_parts
 
 # Splitting on ASCII spaces alone is quicker, so the others are left to the tokeniser, as tabs.
 _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
@@ -20,23 +20,33 @@ _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x
 
 def encode_block(text: bytes) -> blocks.Block:
     chunk_ids, chunks = split_chunks(text)
-    bare = pc.ascii_ltrim(chunks, " ")
+    parts, first_parts = split_parts(chunks)
+    parts = parts.dictionary_encode()  # the empty one comes first, since the text starts with a line end
+    forms, spans = _tokenise(parts.dictionary)
+    part_spans = spans[as_numpy(parts.indices)]
+    chunk_forms = _expand(as_numpy(parts.indices), spans, as_numpy(forms.indices))
+    starts = np.r_[0, np.cumsum(part_spans[:, 1] - part_spans[:, 0])][first_parts].astype(np.int32)
+    ids = _expand(chunk_ids, np.c_[starts[:-1], starts[1:]], chunk_forms)
+    return blocks.end_sentences(ids, _marks(forms.dictionary)), forms.dictionary
+
+
+def _tokenise(parts: pa.Array) -> tuple[pa.DictionaryArray, Array]:
+    """The forms of all parts, and the range of them that each part is made of."""
+    bare = pc.ascii_ltrim(parts, " ")
     blocks.check_length(bare)
-    is_plain = as_numpy(pc.or_(pc.match_substring_regex(bare, PLAIN_WORD), pc.equal(bare, chunks)))
-    plain, others = chunks.filter(is_plain), chunks.filter(~is_plain)
+    is_plain = as_numpy(pc.or_(pc.match_substring_regex(bare, PLAIN_WORD), pc.equal(bare, parts)))
+    plain, others = parts.filter(is_plain), parts.filter(~is_plain)
     joined = pc.binary_join(pa.ListArray.from_arrays([0, len(others)], others), "")
     rest = normalise(pc.replace_substring_regex(joined, _WIDE_SPACE, "\t")[0].as_py())
-    # Each chunk's first piece starts with a space. That is all of the piece if the chunk holds no token.
+    # Each part's first piece starts with a space. That is all of the piece if the part holds no token.
     pieces = pa.array(tokeniser.TOKEN.findall(rest), pa.string())
     is_first, is_token = as_numpy(pc.starts_with(pieces, " ")), as_numpy(pc.not_equal(pieces, " "))
     forms = pa.concat_arrays([plain, pc.replace_substring(pieces.filter(is_token), "\t", " ")]).dictionary_encode()
 
-    # Chunk i is made of pieces spans[i, 0] to spans[i, 1].
     ends = np.r_[np.arange(len(plain)), len(plain) + (np.cumsum(is_token) - is_token)[is_first], len(forms)]
     spans = np.empty((len(is_plain), 2), np.int32)
     spans[np.argsort(~is_plain, kind="stable")] = np.c_[ends[:-1], ends[1:]]
-    ids = _expand(chunk_ids, spans, forms.indices.to_numpy())
-    return blocks.end_sentences(ids, _marks(forms.dictionary)), forms.dictionary
+    return forms, spans
 
 
 def _marks(forms: pa.Array) -> Array:

@@ -19,7 +19,8 @@ _CLITIC = rf"(?i:n't|'(?:s|re|ve|ll|d|m))(?!{_LETTER})"
 # A token keeps the space before it, so that the text can be put together again.
 TOKEN = re.compile(
     rf"""[ \t]?(?:
-        [A-Za-z][a-z]+(?=[,\s]|$)(?!\S\S)                      # most words, quickly
+        [,;"()\[\]–] | \.(?![\w./]) | 's(?!{_LETTER})          # most marks and words, quickly
+      | [^\W\d_]+(?=[,;")\s]|'s[\s,.]|$) | \d+(?=[–%)\s]|[.,]\s)
       | (?=[\w-]{{0,64}}[.:@/\\+\#(${{~_-]\S|\w\#){TECHNICAL}      # few tokens pass the first test
       | (?:[A-Za-z]\.){{2,}} | [A-HJ-Z]\.(?!\S)                 # U.S., J.
       | (?=[A-Za-z]{{2,6}}\.)(?:(?ai:{_ABBREVIATIONS})|{_CAPITALISED})\.
@@ -43,7 +44,7 @@ def kind_of(surface: str, word: str) -> Kind:
     if word in FUNCTION_WORDS:
         is_acronym = len(surface) > 1 and surface.isupper() and word in ("us", "it", "who")
         return Kind.NAME if is_acronym else Kind.FUNCTION
-    if word != surface or is_technical(surface):
+    if word != surface or (not word.isalpha() and is_technical(surface)):
         return Kind.NAME
     if word[0].isdigit():
         return Kind.NUMBER

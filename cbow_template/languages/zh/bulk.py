@@ -1,5 +1,7 @@
 """Tokenise a large block of Chinese at once."""
 
+from itertools import chain
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,11 +13,8 @@ from . import segmenter
 
 
 def encode_block(text: bytes) -> Block:
-    parts = segmenter.tag_lines(normalise(text.decode()))
-    tagged = pa.concat_arrays(
-        [pa.array(["\n"]), *(pa.array(list(map("\t".join, part)), pa.string()) for part in parts)]
-    )
-    words = tagged.dictionary_encode()
+    parts = chain([["\n"]], segmenter.cut_lines(normalise(text.decode())))
+    words = pa.concat_arrays([pa.array(part, pa.string()) for part in parts]).dictionary_encode()
     check_length(words.dictionary)
     ids = as_numpy(words.indices)
     is_newline = as_numpy(pc.match_substring(words.dictionary, "\n"))
@@ -31,6 +30,6 @@ def encode_block(text: bytes) -> Block:
 
 
 def describe_forms(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
-    surfaces, tags = zip(*(form.split("\t") for form in forms), strict=True)
+    surfaces, _, tags = zip(*(form.partition("\t") for form in forms), strict=True)
     words = [surface.lstrip().lower() for surface in surfaces]
     return list(surfaces), words, list(map(segmenter.kind_of, map(str.lstrip, surfaces), tags))

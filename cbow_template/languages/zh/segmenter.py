@@ -22,7 +22,7 @@ _LINES_AT_ONCE = 30
 _HALF_WIDTH = {c: c - 0xFEE0 for c in range(0xFF10, 0xFF5B) if chr(c).isalnum()}
 _FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ]+")
 _TAGGED_WORD = re.compile(r"\[?(.+)/([A-Za-z]{1,4})(?:\][a-z]{1,2})?")
-_LINE_ID = re.compile(r"\d{8}(-\d+){3}")
+_LINE_ID = re.compile(r"\d{8}(-\d+){3}/m")
 # jieba's tags and People's Daily's differ in their second letters, which matter only for these.
 _KIND_OF_TAG = {"vn": Kind.WORD, "an": Kind.WORD, "eng": Kind.NAME} | dict.fromkeys(
     ("nr", "nrt", "nrfg", "ns", "nt", "nz", "nx"), Kind.NAME
@@ -63,54 +63,58 @@ def is_traditional(text: str) -> bool:
     return changes(simplified) > 0 and changes(simplified) > changes(traditional)
 
 
-def kind_of(surface: str, tag: str) -> Kind:
-    if tag == "eng" and is_technical(surface):
+def kind_of(surface: str, tag: str = "") -> Kind:
+    """jieba gives a word one tag wherever it stands, so each word of a corpus is tagged only once."""
+    if surface.isascii() and is_technical(surface):
         return Kind.NAME
     if surface[0].isdigit():
         return Kind.NUMBER
     if not surface[0].isalpha():
         return Kind.MARK
-    tag = tag.lower()
+    tag = (tag or rjieba.tag(surface)[0][1]).lower()
     return _KIND_OF_TAG.get(tag) or _KIND_OF_INITIAL.get(tag[0], Kind.WORD)
 
 
-def tag_lines(text: str) -> Iterator[list[tuple[str, str]]]:
-    """The words and tags of normalised lines, in parts. Spaces are words of their own, and a newline ends each line."""
+def cut_lines(text: str) -> Iterator[list[str]]:
+    """The words of normalised lines, in parts. Spaces are words of their own, and a newline ends each line.
+
+    A word that came with a tag keeps it, after a tab.
+    """
     lines = text.split("\n")
     # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
     for start in range(0, len(lines), _LINES_AT_ONCE):
         part = simplified("\n".join(lines[start : start + _LINES_AT_ONCE]))
         given = list(map(_read_tags, part.split("\n"))) if "/" in part else []
         if any(given):
-            yield from ([*(tags or _tag(line)), ("\n", "")] for line, tags in zip(part.split("\n"), given, strict=True))
+            yield from ([*(words or _cut(line)), "\n"] for line, words in zip(part.split("\n"), given, strict=True))
         else:
-            yield _tag(f"{part}\n")
+            yield _cut(f"{part}\n")
 
 
-def _tag(text: str) -> list[tuple[str, str]]:
+def _cut(text: str) -> list[str]:
     words, done = [], 0
     for start, end in technical_spans(text):
-        words += [*rjieba.tag(text[done:start]), (text[start:end], "eng")]
+        words += [*rjieba.cut(text[done:start]), text[start:end]]
         done = end
-    return words + rjieba.tag(text[done:])
+    return words + rjieba.cut(text[done:]) if words else rjieba.cut(text)
 
 
-def _read_tags(line: str) -> list[tuple[str, str]] | None:
-    """Those of a line that is tagged already, which "AC/DC" or a lone path is not."""
-    if "/" not in line or (line.isascii() and not _LINE_ID.match(line) and len(line.split()) < 2):
+def _read_tags(line: str) -> list[str] | None:
+    """The words of a line that is tagged already, which "AC/DC" or a lone path is not."""
+    if "/" not in line:
         return None
-    matches = list(map(_TAGGED_WORD.fullmatch, line.split()))
-    if not all(matches) or (len(matches) == 1 and technical_spans(line)):
+    matches = [_TAGGED_WORD.fullmatch(word) for word in line.split() if not _LINE_ID.fullmatch(word)]
+    if not all(matches) or (len(matches) == 1 and (line.isascii() or technical_spans(line))):
         return None
-    return [(m[1], m[2]) for m in matches if m and not _LINE_ID.fullmatch(m[1])] or [(" ", "")]
+    return [f"{match[1]}\t{match[2]}" for match in matches if match] or [" "]
 
 
 def tokenise(text: str) -> list[Token]:
     clean, offsets = normalise_with_offsets(text)
     tokens, start = [], 0
-    for surface, tag in _tag(simplified(clean)):
+    for surface in _cut(simplified(clean)):
         end = start + len(surface)
         if not surface.isspace():
-            tokens.append(Token(surface.lower(), kind_of(surface, tag), offsets[start], offsets[end]))
+            tokens.append(Token(surface.lower(), kind_of(surface), offsets[start], offsets[end]))
         start = end
     return tokens
