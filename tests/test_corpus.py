@@ -160,7 +160,7 @@ def test_chunks_that_begin_alike_stay_apart():
     words = ["x" * int(n) + "".join(random.choice(["a", "b", "7", "\0"], 6)) for n in random.integers(0, 24, 200_000)]
     ids, chunks = split_chunks(" ".join(words).encode())
     assert chunks.take(ids).to_pylist() == [f"\n{words[0]}", *(f" {word}" for word in words[1:]), "\n"]
-    assert len(chunks) == len(set(words[1:])) + 2
+    assert len(chunks.dictionary) == len(set(words[1:])) + 2
 
 
 def test_chinese_in_bulk_is_cut_as_each_line_alone():

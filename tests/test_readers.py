@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+import shutil
 import textwrap
 import zipfile
 from itertools import pairwise
@@ -79,6 +80,7 @@ SAVED = {
     "late-text.jsonl": json_lines([{"id": 0}, *ROWS]),
     "terminal.txt": f"\x1b[1;32m{FIRST}\x1b[0m\n{SECOND}",
     "two-headers.csv": f'Details,,,,Values\nid,a,b,text,c\n1,,,{FIRST},\n2,,,"{SECOND}",\n',
+    "odd-titles.jsonl": json_lines([{"title": {"en": 1}, "text": FIRST}, {"title": None, "text": SECOND}]),
     "beir.jsonl": json_lines([{"_id": "a", "title": FIRST, "text": SECOND}]),
     "sentences.jsonl": json_lines([{"text": [FIRST, SECOND]}]),
     "tokens.jsonl": json_lines({"tokens": text.split()} for text in (FIRST, SECOND)),
@@ -176,6 +178,15 @@ def test_an_encoding_is_advised_only_where_it_garbles_nothing(tmp_path, other, i
     with pytest.raises(CbowError, match="a.txt, line 1.*Save it as UTF-8") as error:
         prepare(CorpusConfig(path=str(tmp_path)), 1)
     assert ("corpus.encoding" in str(error.value)) == is_advised
+
+
+def test_a_page_of_code_alone_and_a_full_disk_name_the_cause(store_of, monkeypatch):
+    with pytest.raises(CbowError, match=r"holds no text.*code blocks \(1\)"):
+        store_of("a.html", f"<pre>{FIRST}</pre>")
+    usage = shutil.disk_usage(".")._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage)
+    with pytest.raises(CbowError, match="Preparing the corpus needs at least"):
+        store_of("a.txt", FIRST * 999)
 
 
 def paragraphs(sentences):

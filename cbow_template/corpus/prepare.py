@@ -24,7 +24,7 @@ from .store import Store
 from .vocabulary import write_vocabulary
 
 # Part of the cache's key: raise it when the same text would give other tokens.
-_TOKENISER_VERSION = 7
+_TOKENISER_VERSION = 8
 _PASSAGE_TOKENS = 512
 _DOCUMENT_MARK = "\uffff"  # no character, so it can pass through a tokeniser as a line of its own
 
@@ -88,7 +88,7 @@ def _write_store(
     with counter(out.path, threads) as counts:
         counts.load("block_forms", block_forms())
         if documents[-1][0] == 1:
-            advice = tally.files_left_out() or ["Check corpus.path and corpus.text_column."]
+            advice = [*tally.omissions(), "Check corpus.path and corpus.text_column."]
             raise CbowError(" ".join(["The corpus holds no text.", *advice]))
         write_vocabulary(language, counts, out)
         _renumber(np.cumsum(sizes, axis=0).tolist(), counts, out)

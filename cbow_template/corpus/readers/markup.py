@@ -89,9 +89,11 @@ def markdown_text(source: str, tally: Tally) -> str:
 def cell_text(cell: str, tally: Tally) -> str:
     """Posts and tickets are often exported with their markup. Single characters are by far the quickest to find."""
     if "<" in cell and _TAG.search(cell):
+        tally.notes["HTML in rows was read as a browser shows it."] = None
         has_paragraphs = re.search(r"(?i)<(p|div|br|li|td)\b", cell)
         return html_text(cell if has_paragraphs else cell.replace("\n", "<br>"), tally)
     for first, pattern in _MARKDOWN.items():
         if first in cell and pattern.search(cell):
+            tally.notes["Markdown in rows was read as a browser shows it."] = None
             return html_text(_markdown(True).render(cell), tally)
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell) if "&" in cell else cell

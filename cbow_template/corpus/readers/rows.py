@@ -24,32 +24,33 @@ _ROWS_AHEAD = 20
 class Columns:
     def __init__(self, config: CorpusConfig) -> None:
         named = config.text_column
-        self._named = [str(name) for name in (named if isinstance(named, list | tuple) else [named]) if name]
+        names = named if isinstance(named, list | tuple) else [named]
+        self.named = [str(name) for name in names if name not in (None, "")]
 
     def are_among(self, names: Iterable[str]) -> bool:
         return bool(self._text(list(names)))
 
     def _text(self, names: list[str]) -> list[str]:
-        if not self._named:
+        if not self.named:
             found = ([name for name in names if column_name(name) in group] for group in _TEXT_COLUMNS)
             return next(filter(None, found), [])
-        whole = [name for name in names if column_name(name) == column_name(",".join(self._named))]
-        wanted = [column_name(part) for name in self._named for part in name.split(",")]
+        whole = [name for name in names if column_name(name) == column_name(",".join(self.named))]
+        wanted = [column_name(part) for name in self.named for part in name.split(",")]
         return whole or [name for part in wanted for name in names if column_name(name) == part]
 
     def choose(self, names: Iterable[str], place: str) -> list[str]:
         """Those that were named, in that order; or any title, and then the text."""
         names = list(names)
-        text = self._text(names) or ([] if self._named else names)
-        if not text or len(set(text)) < len(text) or (len(text) > 1 and not self._named):
+        text = self._text(names) or ([] if self.named else names)
+        if not text or len(set(text)) < len(text) or (len(text) > 1 and not self.named):
             raise unclear_column(place, ", ".join(names))
         titles = [name for name in names if column_name(name) in _TITLE_COLUMNS and name not in text]
-        return text if self._named else [*titles, *text]
+        return text if self.named else [*titles, *text]
 
     def check(self, place: str, seen: Iterable[str]) -> None:
         """A misspelt name among several would otherwise go unnoticed."""
         known = {part for name in seen for part in map(column_name, name.split(","))}
-        if absent := [part for name in self._named for part in name.split(",") if column_name(part) not in known]:
+        if absent := [part for name in self.named for part in name.split(",") if column_name(part) not in known]:
             raise CbowError(f"{place} has no column {absent[0]}. Check corpus.text_column. Found: {', '.join(seen)}")
 
 
@@ -73,21 +74,21 @@ def row_texts(rows: Iterable[tuple[int, Any]], source: str, config: CorpusConfig
         else:
             if row and tuple(row) != keys:
                 keys = tuple(row)
-                if not chosen or _has_own_text(row, chosen, columns, config):
+                if not chosen or _has_own_text(row, chosen, columns):
                     chosen = columns.choose(keys, _place(source, line))
                 tally.columns |= {key: key in chosen or tally.columns.get(key, False) for key in keys}
             cells = list(map(row.get, chosen)) or [None]
         if set(map(type, cells)) != {str}:
-            cells[:-1] = [str(title) if isinstance(title, int) else title for title in cells[:-1]]
+            cells[:-1] = cells[:-1] if columns.named else map(_as_title, cells[:-1])
             cells = [_as_text(cell, _place(source, line), space) for cell in cells]
         if not cells[-1] and row and isinstance(row, dict) and (chosen[-1] not in row or _has_prose(row, chosen)):
             elsewhere += 1
-        if not any(map(str.strip, cells if config.text_column else cells[-1:])):
+        if not any(map(str.strip, cells if columns.named else cells[-1:])):
             tally.skipped["rows with no text"] += 1
         yield "\n\n".join([cell_text(cell, tally) for cell in cells if cell])
     if tally.columns:
         columns.check(source, tally.columns)
-    if 2 * elsewhere >= total > 0 and not config.text_column:
+    if 2 * elsewhere >= total > 0 and not columns.named:
         raise CbowError(
             f"{source}: {elsewhere:,} of {total:,} rows have no text in the column {chosen[-1]}. Name every column "
             f"to read, as in corpus.text_column=[a,b]. Found: {', '.join(tally.columns)[:200]}"
@@ -98,15 +99,20 @@ def _place(source: str, line: int) -> str:
     return f"{source}, line {line}" if line else source
 
 
-def _has_own_text(row: dict[str, Any], chosen: list[str], columns: Columns, config: CorpusConfig) -> bool:
+def _has_own_text(row: dict[str, Any], chosen: list[str], columns: Columns) -> bool:
     """Rows may spell their columns differently, but an abstract does not stand in for a missing text."""
-    if config.text_column:
+    if columns.named:
         return columns.are_among(row)
     return chosen[-1] in row or any(column_name(key) in _TEXT_COLUMNS[0] | _TEXT_COLUMNS[1] for key in row)
 
 
 def _has_prose(row: dict[str, Any], chosen: list[str]) -> bool:
     return any(isinstance(cell, str) and cell.count(" ") > 5 for key, cell in row.items() if key not in chosen)
+
+
+def _as_title(value: Any) -> Any:
+    """A spreadsheet saves the title "1984" as a number. Nobody asked for a title that is no text at all."""
+    return str(value) if isinstance(value, int) else value if isinstance(value, str) else None
 
 
 def _as_text(value: Any, place: str, space: str) -> str:

@@ -36,12 +36,11 @@ class Tally:
             lines.append(f"Columns read: {_listed(read)}." + f" Not read: {_listed(unread)}." * bool(unread))
         if self.joined_lines:
             lines.append(f"Joined {_count(self.joined_lines, 'wrapped line')}.")
-        if self.skipped:
-            lines.append(f"Left out: {', '.join(f'{what} ({count:,})' for what, count in self.skipped.items())}.")
-        return [*lines, *self.files_left_out(), *self.notes]
+        return [*lines, *self.omissions(), *self.notes]
 
-    def files_left_out(self) -> list[str]:
-        return [
+    def omissions(self) -> list[str]:
+        parts = ", ".join(f"{what} ({count:,})" for what, count in self.skipped.items())
+        return [f"Left out: {parts}."] * bool(parts) + [
             f"Left out {_count(len(names), 'file')} that {'is' if len(names) == 1 else 'are'} {why}: {_listed(names)}."
             for why, names in self.left_out.items()
         ]

@@ -13,6 +13,7 @@ from ...text.tokens import Kind, normalise
 from .. import blocks
 from . import tokeniser
 from .chunks import PLAIN_WORD, split_chunks, split_parts
+from .words import FUNCTION_WORDS
 
 # Splitting on ASCII spaces alone is quicker, so the others are left to the tokeniser, as tabs.
 _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
@@ -20,13 +21,13 @@ _WIDE_SPACE = r"[\x{85}\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x
 
 def encode_block(text: bytes) -> blocks.Block:
     chunk_ids, chunks = split_chunks(text)
-    parts, first_parts = split_parts(chunks)
+    parts, first_parts = split_parts(chunks.dictionary)
     parts = parts.dictionary_encode()  # the empty one comes first, since the text starts with a line end
     forms, spans = _tokenise(parts.dictionary)
-    part_spans = spans[as_numpy(parts.indices)]
+    part_spans = spans.take(as_numpy(parts.indices), axis=0)
     chunk_forms = _expand(as_numpy(parts.indices), spans, as_numpy(forms.indices))
     starts = np.r_[0, np.cumsum(part_spans[:, 1] - part_spans[:, 0])][first_parts].astype(np.int32)
-    ids = _expand(chunk_ids, np.c_[starts[:-1], starts[1:]], chunk_forms)
+    ids = _expand(chunk_ids, np.c_[starts[:-1], starts[1:]].take(as_numpy(chunks.indices), axis=0), chunk_forms)
     return blocks.end_sentences(ids, _marks(forms.dictionary)), forms.dictionary
 
 
@@ -64,7 +65,12 @@ def describe_forms(forms: list[str]) -> tuple[list[str], list[str], list[Kind]]:
     """The surface, the word and the kind of each form."""
     surfaces = list(map(str.lstrip, forms))
     words = list(map(str.lower, surfaces))
-    return forms, words, list(map(tokeniser.kind_of, surfaces, words))
+    name = Kind.NAME  # most forms are, and an enum is slow to read
+    kinds = [
+        name if word != surface and word not in FUNCTION_WORDS else tokeniser.kind_of(surface, word)
+        for surface, word in zip(surfaces, words, strict=True)
+    ]
+    return forms, words, kinds
 
 
 @numba.njit(nogil=True, cache=True)

@@ -20,14 +20,13 @@ _PADDING = b" " + bytes(16)  # ends the last chunk, and lets sixteen bytes be re
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def split_chunks(text: bytes) -> tuple[Array, pa.Array]:
-    """The text as ids, and its distinct chunks. Each is one byte of white space, and what follows up to the next."""
+def split_chunks(text: bytes) -> tuple[Array, pa.DictionaryArray]:
+    """The text as places in an array of chunks. Each is one byte of white space, and what follows up to the next."""
     data = np.frombuffer(b"".join([b"\n", text, b"\n", _PADDING]), np.uint8)
     offsets = _spaces(data, _CLASSES)
     eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # the eight bytes from each place
     ids, kept = _drop_repeats(eights, offsets, _MASKS)
-    distinct = _strings(data, offsets).take(kept).dictionary_encode()
-    return distinct.indices.to_numpy().take(ids), distinct.dictionary
+    return ids, _strings(data, offsets).take(kept).dictionary_encode()
 
 
 def split_parts(chunks: pa.Array) -> tuple[pa.Array, Array]:
