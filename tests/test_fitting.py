@@ -6,10 +6,18 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from cbow_template import CbowError
+from cbow_template.arrays.head import Head
+from cbow_template.arrays.vectors import sigmoid, unit
 from cbow_template.config.schema import FitConfig, ValidatorConfig
+from cbow_template.evaluation.template_scores import read_gold
 from cbow_template.fitting import paum
+from cbow_template.fitting.logistic import fit_logistic
 from cbow_template.fitting.substitute_head import fit
-from cbow_template.substitutes.head import Head
+from cbow_template.fitting.template_labels import labelled_pairs
+from cbow_template.fitting.template_problem import TemplateProblem
+from cbow_template.fitting.template_report import calibration_error
+from cbow_template.templates.scorers import EvidenceScorer
+from cbow_template.templates.weights import Weights, read_weights
 
 
 def test_the_linear_head_is_the_paum_perceptron():
@@ -74,3 +82,34 @@ def test_bad_labels_name_the_place(run, tmp_path):
     (tmp_path / "labels.tsv").write_text("sentence\tword\tsubstitute\tlabel\na large sum\tlarge\tbig\tmaybe\n")
     with pytest.raises(CbowError, match="labels.tsv, line 2"):
         fit(run, FitConfig(data=str(tmp_path / "labels.tsv"), output_dir=str(tmp_path / "head")))
+
+
+def test_the_logistic_head_recovers_the_odds_whatever_another_sources_habits():
+    generator = np.random.default_rng(0)
+    values, sources = generator.normal(size=(8000, 2)), np.arange(8000) % 2
+    truth = sigmoid(values @ [2, -1] + 0.5)
+    labels = generator.random(8000) < np.where(sources, sigmoid(values @ [1, -0.5] - 2), truth)
+    head = fit_logistic(["a", "b"], values, labels, np.ones(8000), sources, hidden=0, seed=0)
+    assert np.abs(sigmoid(head.margins(["a", "b"], values)) - truth).max() < 0.05
+    assert calibration_error(truth[::2], labels[::2]) < 0.03 < 0.2 < calibration_error(truth[1::2], labels[1::2])
+
+
+def test_template_weights_follow_their_labels_and_never_see_a_trap(run, tmp_path):
+    """Labels that the shipped weights disagree with."""
+    (tmp_path / "families.txt").write_text("acquired|defeated|~established; bought|founded; beat|purchased\n")
+    rows = ["template,same,swapped,doubtful,different", "was born in,died in,,,is located in|was founded in"]
+    (tmp_path / "answers.tsv").write_text("\n".join(rows))
+    (tmp_path / "traps.tsv").write_text("template,same,different\nbeats,bought,founds")
+    inventory = run.inventory
+    pairs = labelled_pairs(tmp_path, [read_gold(tmp_path / "traps.tsv")], inventory)
+    assert len(pairs) == 7 * 6 // 2 + 3 - 2 and not any({"beat", "bought"} == set(pair[:2]) for pair in pairs)
+
+    lemmas = ["acquire", "defeat", "establish", "buy", "found", "beat", "purchase", "bear", "die", "locate", "in"]
+    vectors = unit(np.random.default_rng(0).normal(size=(len(lemmas), 128)))
+    copies = [pair._replace(group=group) for pair in pairs for group in range(4)]
+    problem = TemplateProblem([inventory], copies, lemmas, vectors, seed=0)
+    Weights(problem.fit_embedding(), problem.fit_head(problem.table), {}, {}).write(tmp_path)
+    scorer = EvidenceScorer(inventory, read_weights(tmp_path), run.derived)
+    asked = ["defeated", "Y established X", "established", "bought"]
+    scores = scorer.compare([inventory.parse("acquired")] * 4, list(map(inventory.parse, asked)))
+    assert (scores > 0.5).tolist() == [True, True, False, False]

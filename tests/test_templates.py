@@ -1,3 +1,7 @@
+import json
+import random
+import shutil
+
 import corpora
 import numpy as np
 import pytest
@@ -6,8 +10,11 @@ from hypothesis import strategies as st
 
 import cbow_template
 from cbow_template import CbowError
+from cbow_template.arrays.vectors import unit
+from cbow_template.evaluation.template_scores import read_gold, score_templates
 from cbow_template.pipeline.indexes import index
 from cbow_template.templates.rules import confident_answers, synonym_rules
+from cbow_template.templates.weights import read_weights
 
 
 def test_answers_are_paraphrases_with_the_right_direction(run):
@@ -30,7 +37,7 @@ def test_evidence_is_what_the_corpus_says(run):
 
 @pytest.mark.parametrize("query", ["Was Founded BY", "X was founded by Y", ", was founded by the", "be founded by"])
 def test_trivial_variants_get_the_same_answer(run, query):
-    assert run.nearest(query)[0].text == "was established by"
+    assert next(answer.text for answer in run.nearest(query) if not answer.swapped) == "was established by"
 
 
 def test_the_querys_own_words_are_left_out_unless_asked_for(run):
@@ -69,18 +76,91 @@ def test_the_paper_model_scores_by_equation_5(train):
     assert run.nearest("was bought by")[0].text in ("was acquired by", "was purchased by")
 
 
-def test_whoever_acts_is_not_the_act(train, tmp_path):
-    lines = [
-        sentence
-        for firm, person in zip(corpora.FIRMS, corpora.PEOPLE, strict=False)
-        for sentence in (f"{person} was the founder of {firm}.", f"The result was the founding of {firm}.")
-    ]
-    (tmp_path / "acts.txt").write_text("\n".join([corpora.english(3000), *lines * 5]))
-    run = train(**{"corpus.path": tmp_path / "acts.txt", "index.build": True})
-    assert run.pairs("was the founder of") and "founding of" in run.inventory.numbers
-    for query, is_swapped in [("established", False), ("was established by", True)]:
-        answers = [answer.text for answer in run.nearest(query, 50) if answer.swapped == is_swapped]
-        assert "was the founder of" in answers and "was the founding of" not in answers
+RIGHT = [("is located in", "is situated in"), ("inhibited", "suppressed")]
+WRONG = [
+    ("is the daughter of", "is the son of"),
+    ("is higher than", "is lower than"),
+    ("was defeated at", "won at"),
+    ("is more expensive than", "is less expensive than"),
+    ("increased the risk of", "reduced the risk of"),
+    ("established", "was the founding of"),
+]
+CONVERSES = [("bought from", "sold to"), ("is a subsidiary of", "is the parent company of")]
+
+
+def _sentences(pairs, names, count):
+    """Every template joins the same names, so the corpus cannot tell a synonym from an opposite."""
+    pick = random.Random(0).choice
+    return [(pick(names), text, pick(names)) for pair in pairs for text in pair for _ in range(count)]
+
+
+@pytest.fixture(scope="module")
+def tricky_run(tmp_path_factory):
+    folder, triples = tmp_path_factory.mktemp("tricky"), _sentences(RIGHT + WRONG + CONVERSES, corpora.FIRMS, 60)
+    (folder / "text.txt").write_text("".join(f"{' '.join(words)}.\n" for words in triples))
+    settings = {"corpus.path": folder / "text.txt", "model.dim": 16, "model.subsample": 0, "trainer.epochs": 3}
+    return cbow_template.train(**settings, trainer={"threads": 1, "device": "cpu"}, output_dir=folder / "run")
+
+
+def confident(run, query):
+    return {answer.text: answer.swapped for answer in run.nearest(query, 20, same_words=True) if answer.score >= 0.5}
+
+
+@pytest.mark.parametrize(("query", "answer"), RIGHT)
+def test_a_right_answer_is_confident_on_a_small_corpus(tricky_run, query, answer):
+    assert confident(tricky_run, query).get(answer) is False
+
+
+@pytest.mark.parametrize(("query", "answer"), WRONG)
+def test_opposites_siblings_and_acts_are_not_confident(tricky_run, query, answer):
+    assert tricky_run.pairs(answer)
+    assert tricky_run.similarity(query, answer) < 0.5
+    assert confident(tricky_run, query).get(answer, True), "Only a swapped answer may be confident."
+
+
+@pytest.mark.parametrize(("query", "answer"), CONVERSES)
+def test_converses_come_out_swapped(tricky_run, query, answer):
+    assert {found.text: found.swapped for found in tricky_run.nearest(query, 5)}[answer]
+    assert tricky_run.similarity(f"X {query} Y", f"Y {answer} X") > tricky_run.similarity(query, answer)
+
+
+def test_a_pair_has_one_score_whichever_command_asks(tricky_run):
+    for query in [text for pair in RIGHT + WRONG + CONVERSES for text in pair] + ["buys from", "is sold to"]:
+        answers = tricky_run.nearest(query)
+        pairs = [(f"X {query} Y", f"Y {answer.text} X" if answer.swapped else answer.text) for answer in answers]
+        assert list(tricky_run.similarity_batch(pairs)) == pytest.approx([a.score for a in answers], abs=2e-4)
+
+
+def test_the_pair_models_features_are_cosines_of_its_logits(run):
+    """At every node, with the model's own vectors. The fixture is small enough that no axis is dropped."""
+    inventory, module = run.inventory, run.module()
+    nodes = module.nodes.detach().numpy() * np.sqrt(module.trees.visits)[:, None]
+    hidden = np.linalg.solve(inventory.folder.array("whitening")[1:].T, inventory.profiles.model.T).T
+    x, y = hidden @ nodes[0::2].T, hidden @ nodes[1::2].T
+    for found, logits in zip(inventory.pair_model.predictions(inventory.profiles.model), (x + y, x - y), strict=True):
+        assert found @ found.T == pytest.approx(unit(logits) @ unit(logits).T, abs=1e-3)
+
+
+def test_weights_say_what_they_were_fitted_on_and_other_features_are_refused(run, tmp_path):
+    folder = shutil.copytree(run.store.language.weights, tmp_path / "weights")
+    saved = json.loads((folder / "templates.json").read_text())
+    assert saved["fitted_on"]["pairs"]["answers"] > 2000 and saved["fitted_on"]["teacher"]
+    (folder / "templates.json").write_text(json.dumps(saved | {"features_version": 1}))
+    with pytest.raises(CbowError, match="fitted for version 1"):
+        read_weights(folder)
+    (folder / "templates.json").write_text(json.dumps(saved))
+    (folder / "templates.npz").write_bytes(b"PK")
+    with pytest.raises(CbowError, match="damaged"):
+        read_weights(folder)
+
+
+def test_traps_count_confident_answers(run, tmp_path):
+    rows = ["template,same,different", "acquired,bought|was born in,died in", "founded,died in,established|blorped"]
+    (tmp_path / "traps.csv").write_text("\n".join(rows))
+    scores = {s.measure: s.value for s in score_templates(run.finder(None), read_gold(tmp_path / "traps.csv"))}
+    assert scores == pytest.approx(
+        {"nearest: clean": 0.5, "nearest: answered": 0.5, "similarity: refuses": 2 / 3, "similarity: accepts": 1 / 3}
+    )
 
 
 SOUP = "Who When did was has will not never the a in by of and X Y Acme bought buying born firm large , ? 's it 3 blorp"

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import CbowError
-from ..languages.grammar import Shape
+from ..languages.grammar import Role, Shape
 from ..templates.finder import Finder, Template
 from ..text.tables import header_among, read_table
 from .measures import Score, average_precision, bootstrap, mean, spearman
@@ -20,7 +20,9 @@ RATED = ("first", "second", "score")
 LABELLED = ("first", "second", "paraphrase")
 DIRECTION = ("template", "paraphrase", "inverse")
 PROBES = ("template", "accepted")
-KINDS = (RATED, LABELLED, DIRECTION, PROBES)
+TRAPS = ("template", "same", "different")
+KINDS = (RATED, LABELLED, DIRECTION, PROBES, TRAPS)
+CONFIDENT = 0.5
 PROBE_DEPTH = 10
 _TRUTHS = {"1": 1, "true": 1, "yes": 1, "1.0": 1, "0": 0, "false": 0, "no": 0, "0.0": 0}
 
@@ -88,7 +90,11 @@ def reciprocal_rank(answers: list[Template], accepted: str) -> float:
     return next((1 / rank for rank, answer in enumerate(straight, 1) if is_accepted(answer.text, accepted)), 0)
 
 
-def score_templates(finder: Finder, gold: Gold) -> Score:
+def score_templates(finder: Finder, gold: Gold) -> list[Score]:
+    return _score_traps(finder, gold) if gold.kind == TRAPS else [_score(finder, gold)]
+
+
+def _score(finder: Finder, gold: Gold) -> Score:
     if gold.kind == PROBES:
         shapes = parse_all(finder, [row[0] for row in gold.rows])
         answers = finder.nearest(list(filter(None, shapes)), PROBE_DEPTH)
@@ -103,3 +109,38 @@ def score_templates(finder: Finder, gold: Gold) -> Score:
         return bootstrap(gold.name, "accuracy", mean, is_known & (scores > inverse), unanswered=int(np.sum(~is_known)))
     name, measure = ("Spearman", spearman) if gold.kind == RATED else ("average precision", average_precision)
     return bootstrap(gold.name, name, measure, scores, gold.values, unanswered=int(np.isinf(scores).sum()))
+
+
+def _plain(text: str, finder: Finder) -> str:
+    """Without articles and auxiliaries, which no trap is about."""
+    language = finder.inventory.lexicon.language
+    dropped = {*language.articles, *language.closed_classes[Role.AUXILIARY], *language.aspect_marks}
+    return language.join(token.word for token in language.tokenise(text) if token.word not in dropped)
+
+
+def _score_traps(finder: Finder, gold: Gold) -> list[Score]:
+    """A row holds a template, those that mean the same, and those that do not. Unknown words are not confident."""
+    shapes = parse_all(finder, [row[0] for row in gold.rows])
+    answers = finder.nearest(list(filter(None, shapes)), PROBE_DEPTH)
+    confident = [
+        {_plain(a.text, finder) for a in next(answers) if a.score >= CONFIDENT and not a.swapped} if shape else set()
+        for shape in shapes
+    ]
+    scores = []
+    for column, is_right, of_nearest, of_similarity in [
+        (2, False, "clean", "refuses"),
+        (1, True, "answered", "accepts"),
+    ]:
+        listed = [row[column].split("|") for row in gold.rows]
+        is_found = [
+            any(_plain(text, finder) in found for text in row) for row, found in zip(listed, confident, strict=True)
+        ]
+        pairs = [[row[0], text] for row, texts in zip(gold.rows, listed, strict=True) for text in texts]
+        is_confident = _similarities(finder, gold._replace(rows=pairs)) >= CONFIDENT
+        scores += [
+            bootstrap(
+                gold.name, f"nearest: {of_nearest}", mean, np.array(is_found) == is_right, unanswered=shapes.count(None)
+            ),
+            bootstrap(gold.name, f"similarity: {of_similarity}", mean, is_confident == is_right),
+        ]
+    return scores

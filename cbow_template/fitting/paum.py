@@ -1,6 +1,6 @@
-"""The validator in PyTorch: a small network under the loss of the perceptron with uneven margins."""
+"""The head in PyTorch, the loop that fits it, and the validator's loss: the perceptron's with uneven margins."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from ..arrays import Array
+from ..arrays.head import Head
 from ..config.schema import ValidatorConfig
 from ..model.module import flatten_ranges
-from ..substitutes.head import Head
 
 
 class Triples(NamedTuple):
@@ -72,31 +72,50 @@ def ranking_loss(margins: Tensor, gains: Tensor, word: Tensor) -> Tensor:
     return -(gains * probabilities.log()).sum() - right[right > 0].log().sum()
 
 
+def descend(
+    optimiser: torch.optim.Optimizer,
+    loss_of: Callable[[Tensor], Tensor],
+    examples: Array,
+    *,
+    epochs: int,
+    batch: int,
+    seed: int,
+    decays: bool = True,
+) -> Iterator[float]:
+    """Every fitter's loop. Yields the mean loss of each pass over `examples`, of which `loss_of` gets a batch."""
+    steps = epochs * -(-len(examples) // batch)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 - decays * step / steps)
+    generator = np.random.default_rng(seed)
+    for _ in range(epochs):
+        total = 0.0
+        for chosen in torch.from_numpy(generator.permutation(examples)).split(batch):
+            loss = loss_of(chosen)
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        yield total / len(examples)
+
+
 def train(
     head: PaumHead, triples: Triples, words: Array, paum: Paum, config: ValidatorConfig, seed: int
 ) -> Iterator[float]:
     """Yields the mean loss of each iteration over `words`."""
     is_plain = config.optimiser == "sgd"
-    steps = paum.iterations * -(-len(words) // config.batch)
     if is_plain:
         optimiser: torch.optim.Optimizer = torch.optim.SGD(head.parameters(), paum.learning_rate)
     else:
         optimiser = torch.optim.AdamW(
             head.parameters(), paum.learning_rate, weight_decay=config.weight_decay, fused=True
         )
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: 1 if is_plain else 1 - step / steps)
-    generator = np.random.default_rng(seed)
-    for _ in range(paum.iterations):
-        total = 0.0
-        for batch in torch.from_numpy(generator.permutation(words)).split(config.batch):
-            word, rows = triples.rows(batch)
-            margins = head(triples.values.index_select(0, rows))
-            loss = margin_loss(margins, triples.labels[rows], paum)
-            if config.ranking:
-                loss = loss + config.ranking * ranking_loss(margins, triples.gains[rows], word)
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        yield total / len(words)
+
+    def loss_of(batch: Tensor) -> Tensor:
+        word, rows = triples.rows(batch)
+        margins = head(triples.values.index_select(0, rows))
+        loss = margin_loss(margins, triples.labels[rows], paum)
+        return loss + config.ranking * ranking_loss(margins, triples.gains[rows], word) if config.ranking else loss
+
+    return descend(
+        optimiser, loss_of, words, epochs=paum.iterations, batch=config.batch, seed=seed, decays=not is_plain
+    )

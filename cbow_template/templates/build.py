@@ -81,7 +81,6 @@ def write_inventory(
     out.append("count", count, np.int64)
     out.append("name_share", np.bincount(owner, variants["names"][kept]) / (2 * count + 4), np.float32)
     out.append("is_finite", [language.is_finite(shape) for shape in main])
-    out.append("mirror", [number.get(language.mirror_key(shape), -1) for shape in main], np.int32)
 
     means = matrix(owner, np.arange(len(kept)), uses / count[owner], (len(groups), len(kept))) @ input_means(
         [shapes[v] for v in kept], inputs, layout

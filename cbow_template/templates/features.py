@@ -1,4 +1,9 @@
-"""The evidence that one template can stand for another."""
+"""The evidence that one template can stand for another.
+
+Each query of `first` is compared with its row of `chosen`, which are places in `second`.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,13 +11,48 @@ from ..arrays import Array
 from ..arrays.keys import look_up, pair_keys
 from ..languages.relation import Relation
 from ..lexicon.lexicon import Lexicon
+from .embedding import UNDIRECTED, Embedding, Encodings
 from .inventory import Inventory
-from .profiles import Profiles
+from .wordings import TRAITS, Wordings
 
-Features = dict[str, Array]
+VERSION = 2  # of what the features mean. Weights that were fitted for another version are refused.
 
+Features = dict[str, Array]  # each [queries, chosen], or broadcast to that
 
 _ROWS_AT_ONCE = 512  # gathered vectors, so that they are still in the cache when they are multiplied
+
+
+class Evidence(NamedTuple):
+    meaning: Features  # holds whichever way the slots face
+    straight: Features  # with X and Y where they are
+    crossed: Features  # the same features, with the two exchanged
+
+    def merged(self, other: "Evidence") -> "Evidence":
+        return Evidence(*(ours | theirs for ours, theirs in zip(self, other, strict=True)))
+
+
+class Contrast(NamedTuple):
+    """Long templates look alike even if one word is an opposite, so the words that differ are judged alone."""
+
+    our_weights: Array  # [words, queries, chosen] of the words that the other template lacks; zero for the rest
+    their_weights: Array
+
+    @classmethod
+    def of(cls, first: Wordings, second: Wordings, chosen: Array) -> "Contrast":
+        ours, theirs = _by_word(first.entries, second.entries, chosen)
+        our_weights, their_weights = _by_word(first.weights, second.weights, chosen)
+        is_same = ours[:, None] == theirs
+        return cls(our_weights * ~is_same.any(1), their_weights * ~is_same.any(0))
+
+    def main_words(self, ours: Array, theirs: Array) -> tuple[Array, Array]:
+        """The weightiest word that each side has alone, or else its head."""
+        our_place, their_place = (weights.argmax(0)[None] for weights in self)
+        return np.take_along_axis(ours, our_place, 0)[0], np.take_along_axis(theirs, their_place, 0)[0]
+
+
+def _by_word(first: Array, second: Array, chosen: Array) -> tuple[Array, Array]:
+    """[words, queries, chosen]. NumPy is many times slower to reduce a short last axis than a first one."""
+    return first.T[..., None], np.moveaxis(second.take(chosen, 0), 2, 0).copy()
 
 
 def _products(table: Array, chosen: Array, ours: Array) -> Array:
@@ -22,116 +62,139 @@ def _products(table: Array, chosen: Array, ours: Array) -> Array:
     return np.concatenate(parts).transpose(2, 0, 1)
 
 
-def _all_products(tables: list[Array], first: Array, second: Array) -> Array:
-    """For ids that broadcast together, the mean product of their rows. Each distinct pair is multiplied once."""
-    rows, places = [], []
-    for ids in (first, second):
-        is_used = np.zeros(ids.max() + 1, bool)
-        is_used[ids] = True
-        distinct, place = np.flatnonzero(is_used), np.empty(len(is_used), np.intp)
-        place[distinct] = np.arange(len(distinct))
-        rows.append([table.take(distinct, 0) for table in tables])
-        places.append(place.take(ids))
-    products = np.asarray(sum(ours @ theirs.T for ours, theirs in zip(*rows, strict=True)))
-    return products.take(places[0] * products.shape[1] + places[1]) / len(tables)
+def _cosines(first: Array, second: Array, chosen: Array) -> Array:
+    return _products(second, chosen, first[..., None])[0]
 
 
-def meaning_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> Features:
-    """Each first template against its row of `chosen` second ones. These hold whichever way the slots face."""
-    lexicon = inventory.lexicon
-    features = {
-        name: _products(getattr(second, name), chosen, getattr(first, name)[..., None])[0]
-        for name in ("words", "meaning", "model")
+def _word_cosines(table: Array, ours: Array, theirs: Array) -> Array:
+    """[our words, their words, queries, chosen], from the rows that `_by_word` gives."""
+    cosines = _products(table, np.hstack(list(theirs)), table[ours[..., 0].T].transpose(0, 2, 1))
+    return np.stack(np.split(cosines, len(theirs), 2), 1)
+
+
+def _alignment(name: str, cosines: Array, contrast: Contrast) -> Features:
+    """How well the words that only one side has are matched on the other."""
+    our_main, their_main = (weights.argmax(0) for weights in contrast)
+    queries, chosen = np.indices(our_main.shape, sparse=True)
+    return {
+        f"{name}_main": cosines[our_main, their_main, queries, chosen],
+        f"{name}_lost": ((1 - cosines.max(1)) * contrast.our_weights).sum(0),
+        f"{name}_added": ((1 - cosines.max(0)) * contrast.their_weights).sum(0),
     }
 
-    # [words, queries, candidates]. NumPy is many times slower to reduce a short last axis than a first one.
-    ours, theirs = first.entries.T[..., None], np.moveaxis(second.entries.take(chosen, 0), 2, 0).copy()
-    closeness = _all_products([lexicon.vectors, lexicon.meanings], ours[:, None], theirs)
-    their_weights = np.moveaxis(second.weights.take(chosen, 0), 2, 0)
-    covered = sum(closeness.max(1) * first.weights.T[..., None]), sum(closeness.max(0) * their_weights)
-    features |= {"aligned_least": np.minimum(*covered), "aligned_most": np.maximum(*covered)}
-    features |= {"head": closeness[0, 0], "same_head": theirs[0] == ours[0]}
-    features["loose_word"] = _loose_word(lexicon, ours, theirs)
 
-    heads = _head_relations(lexicon, (ours[0], first.phrase[:, None]), (theirs[0], second.phrase[chosen]))
-    heads *= ~features["same_head"]
-    features |= {relation.name.lower(): heads[relation] for relation in Relation if relation != Relation.DEFINING}
-    features["thesaurus_and_model"] = heads[: Relation.OPPOSITE].max(0) * features["model"]
-    ours, theirs = first.template[:, None], second.template[chosen]
-    together = look_up(*inventory.coordinated, pair_keys(ours, theirs))
-    features["coordinated"] = np.log1p(300 * together / np.sqrt(inventory.count[ours] * inventory.count[theirs]))
-    features["negated"] = first.is_negated[:, None] != second.is_negated[chosen]
+def all_evidence(
+    inventory: Inventory,
+    embedding: Embedding,
+    first: tuple[Wordings, Encodings],
+    second: tuple[Wordings, Encodings],
+    chosen: Array,
+) -> tuple[Features, Features]:
+    """With X and Y in place, and with them exchanged."""
+    contrast = Contrast.of(first[0], second[0], chosen)
+    evidence = _corpus_evidence(inventory, first[0], second[0], chosen, contrast).merged(
+        _shipped_evidence(embedding, first[1], second[1], chosen, contrast)
+    )
+    return evidence.meaning | evidence.straight, evidence.meaning | evidence.crossed
 
+
+def _corpus_evidence(
+    inventory: Inventory, first: Wordings, second: Wordings, chosen: Array, contrast: Contrast
+) -> Evidence:
+    """From the run's vectors and counts, and from the thesauri."""
+    lexicon = inventory.lexicon
+    ours, theirs = _by_word(first.entries, second.entries, chosen)
+    our_word, their_word = contrast.main_words(ours, theirs)
+    meaning = {
+        "model": _cosines(first.model, second.model, chosen),
+        "expected_words": _cosines(first.expected_words, second.expected_words, chosen),
+        **_alignment("vectors", _word_cosines(lexicon.vectors, ours, theirs), contrast),
+        **_alignment("senses", _word_cosines(lexicon.meanings, ours, theirs), contrast),
+        "word_count": np.log1p(np.minimum(lexicon.count[our_word], lexicon.count[their_word])),
+        "same_head": ours[0] == theirs[0],
+        "our_own_words": contrast.our_weights.sum(0),
+        "their_own_words": contrast.their_weights.sum(0),
+        "negated": first.is_negated[:, None] != second.is_negated[chosen],
+    }
+    phrases = (
+        np.where(phrase != words[0], phrase, word)
+        for phrase, words, word in [
+            (first.phrase[:, None], ours, our_word),
+            (second.phrase[chosen], theirs, their_word),
+        ]
+    )
+    strengths = _relations(lexicon, our_word, their_word, *phrases)
+    meaning |= {relation.name.lower(): strengths[relation] for relation in Relation}
+    for side, traits in zip(("our", "their"), _by_word(first.traits, second.traits, chosen), strict=True):
+        meaning |= {f"{side}_{name}": values for name, values in zip(TRAITS, traits, strict=True)}
     our_preposition, their_preposition = first.preposition[:, None], second.preposition[chosen]
-    features["same_preposition"] = our_preposition == their_preposition
-    features["preposition"] = _all_products([lexicon.word_vectors], our_preposition, their_preposition)
-    features["one_preposition"] = (our_preposition > 0) != (their_preposition > 0)
-    return features
+    meaning["same_preposition"] = our_preposition == their_preposition
+    meaning["one_preposition"] = (our_preposition > 0) != (their_preposition > 0)
+    return Evidence(meaning, {}, {}).merged(_slot_evidence(inventory, first, second, chosen))
 
 
-def _head_relations(lexicon: Lexicon, ours: tuple[Array, Array], theirs: tuple[Array, Array]) -> Array:
-    """The strongest of each relation between a head or phrase on each side. Most phrases are only the head again."""
-    our_head, our_phrase, their_head, their_phrase = (ids.ravel() for ids in np.broadcast_arrays(*ours, *theirs))
-    strongest = lexicon.relations(our_head, their_head)
-    we_differ, they_differ = our_phrase != our_head, their_phrase != their_head
+def _relations(lexicon: Lexicon, our_word: Array, their_word: Array, our_phrase: Array, their_phrase: Array) -> Array:
+    """The strongest of each relation between a word or phrase on each side. Most phrases are only the word again."""
+    strongest = lexicon.relations(our_word, their_word)
+    we_differ, they_differ = our_phrase != our_word, their_phrase != their_word
     for first, second, is_new in [
-        (our_head, their_phrase, they_differ),
-        (our_phrase, their_head, we_differ),
+        (our_word, their_phrase, they_differ),
+        (our_phrase, their_word, we_differ),
         (our_phrase, their_phrase, we_differ & they_differ),
     ]:
-        new = np.flatnonzero(is_new)
-        strongest[new] = np.maximum(strongest.take(new, 0), lexicon.relations(first[new], second[new]))
-    return strongest.T.copy().reshape(-1, *theirs[0].shape)
+        strongest[is_new] = np.maximum(strongest[is_new], lexicon.relations(first[is_new], second[is_new]))
+    return np.moveaxis(strongest, 2, 0) * (our_word != their_word)
 
 
-def _loose_word(lexicon: Lexicon, ours: Array, theirs: Array) -> Array:
-    """Longer templates look alike even if one word is only a sibling: "finished fifth in", "finished ninth in".
-
-    For those, this is how far the least supported word on either side is from having a synonym on the other.
-    """
-    first, second = np.broadcast_arrays(ours[:, None], theirs)
-    are_words, is_long = (first > 0) & (second > 0), (ours[1] > 0) | (theirs[1] > 0)
-    is_same = are_words & (first == second)
-    is_alike = is_same.any((0, 1)) | ((ours[1] > 0) & (theirs[1] > 0))
-    support, asked = is_same.astype(np.float32), are_words & ~is_same & (is_long & is_alike)
-    relations = lexicon.relations(first[asked], second[asked])
-    support[asked] = (
-        np.maximum(relations[:, Relation.SYNONYM], relations[:, Relation.DERIVED])
-        + np.square(np.square(relations[:, Relation.LISTED])) / 3
-    )
-    least = np.minimum(np.where(ours > 0, support.max(1), 1).min(0), np.where(theirs > 0, support.max(0), 1).min(0))
-    return np.maximum(1 - least / 0.7, 0) * is_alike
-
-
-def slot_features(inventory: Inventory, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features]:
-    """What depends on direction: with X and Y where they are, and with the two exchanged."""
+def _slot_evidence(inventory: Inventory, first: Wordings, second: Wordings, chosen: Array) -> Evidence:
     ours, theirs = first.template[:, None], second.template[chosen]
     # A template that was seldom seen has seen few of its possible fillers.
     seen = np.minimum(inventory.count[ours], inventory.count[theirs]) * ((ours >= 0) & (theirs >= 0))
     trust = (seen / (seen + 10)).astype(np.float32)
     our_fillers = np.stack([fillers[ours[:, 0]] for fillers in inventory.fillers], 2)
     x, y = (_products(fillers, theirs, our_fillers) * trust for fillers in inventory.fillers)
-    voices = first.voice[:, None] * second.voice[chosen]
     scale = (seen > 0) * (ours != theirs) / np.sqrt(inventory.count[ours] * inventory.count[theirs])
+    keys = pair_keys(ours, theirs)
+    shared = [np.sqrt(look_up(*table, keys) * scale) for table in inventory.shared]
+    order = _cosines(first.expected_order, second.expected_order, chosen)
+    voices = first.voice[:, None] * second.voice[chosen]
 
-    def facing(side: int) -> Features:
-        shared = look_up(*inventory.shared[side], pair_keys(ours, theirs))
+    def facing(side: int, sign: int) -> Features:
         return {
             "x_fillers": x[side],
             "y_fillers": y[1 - side],
-            "trust": trust,
-            "shared_pairs": 10 * np.sqrt(shared * scale),
-            "other_voice": voices == (-1, 1)[side],
+            "shared_pairs": shared[side],
+            "reversed_pairs": shared[1 - side],
+            "expected_order": sign * order,
+            "voices": sign * voices,
         }
 
-    return facing(0), facing(1)
+    meaning = {"trust": trust, "coordinated": np.log1p(300 * look_up(*inventory.coordinated, keys) * scale)}
+    return Evidence(meaning, facing(0, 1), facing(1, -1))
 
 
-def prior_features(inventory: Inventory) -> Features:
-    """What makes a template a good answer to any query."""
-    return {
-        "log_count": np.log(inventory.count) / 10,
-        "name_share": inventory.name_share,
-        "fragment": ~inventory.is_finite,
-        "extra_words": (inventory.profiles.entries[:, 1:] > 0).sum(1),
+def _shipped_evidence(
+    embedding: Embedding, first: Encodings, second: Encodings, chosen: Array, contrast: Contrast
+) -> Evidence:
+    """From the vectors that ship with the package. It is the same whatever the corpus."""
+    halves = np.stack([first.vectors, first.vectors], 2)
+    halves[:, UNDIRECTED:, 1] *= -1
+    straight, crossed = _products(second.vectors, chosen, halves)
+    ours, theirs = _by_word(first.words, second.words, chosen)
+    fitted, general = (_word_cosines(table, ours, theirs) for table in embedding.word_vectors)
+    least_known = np.minimum(*_by_word(first.experience, second.experience, chosen))
+    meaning = {
+        "general": _cosines(first.general, second.general, chosen),
+        **_alignment("fitted", fitted, contrast),
+        **_alignment("general", general, contrast),
+        "word_experience": least_known[0],
+        "template_experience": least_known[1],
     }
+    return Evidence(
+        meaning, {"fitted": straight, "fitted_reversed": crossed}, {"fitted": crossed, "fitted_reversed": straight}
+    )
+
+
+def stacked(features: Features) -> Array:
+    """A row for each pair, and a column for each feature."""
+    return np.array(np.broadcast_arrays(*features.values()), np.float32).reshape(len(features), -1).T

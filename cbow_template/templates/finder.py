@@ -1,21 +1,21 @@
 """Answers to template queries: the nearest ones, without repeats, each with its evidence."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..languages.grammar import Shape, Voice
+from ..languages.grammar import Shape
 from ..text.tokens import Kind
 from .inventory import Inventory
-from .scorers import Scored, Scorer
+from .scorers import Scorer
+from .second_look import Claim, SecondLook
 
 QUERIES_AT_ONCE = 128
-_MIRROR_ODDS = 0.4  # an answer in the other voice comes a little after the answer itself
 
 _Found = tuple[int, float, bool]  # a template, its score, and whether it is swapped
 
@@ -31,52 +31,52 @@ class Template:
 
 
 class Finder:
-    def __init__(self, inventory: Inventory, scorer: Scorer) -> None:
-        self.inventory, self.scorer = inventory, scorer
+    def __init__(self, inventory: Inventory, scorer: Scorer, second_looks: Sequence[SecondLook] = ()) -> None:
+        self.inventory, self.scorer, self._second_looks = inventory, scorer, second_looks
         self._holding = lru_cache(1 << 12)(self._find_holding)
 
     def similarity(self, first: list[Shape], second: list[Shape]) -> list[float]:
         parts = (slice(start, start + QUERIES_AT_ONCE) for start in range(0, len(first), QUERIES_AT_ONCE))
-        return [score for part in parts for score in self.scorer.compare(first[part], second[part]).tolist()]
+        scores = [score for part in parts for score in self.scorer.compare(first[part], second[part]).tolist()]
+        for look in self._second_looks:
+            claims = [
+                Claim(self._text(a), self._text(b), a.is_reversed != b.is_reversed)
+                for a, b in zip(first, second, strict=True)
+            ]
+            scores = look.rescore(claims, scores)
+        return scores
 
     def nearest(self, queries: list[Shape], count: int, same_words: bool = False) -> Iterator[list[Template]]:
         for start in range(0, len(queries), QUERIES_AT_ONCE):
             batch = queries[start : start + QUERIES_AT_ONCE]
-            scored = self.scorer.retrieve(batch, [self.excluded(query, same_words) for query in batch], count)
-            if self.scorer.knows_direction:
-                scored = self._without_acts(batch, scored)
+            scored = self.scorer.retrieve(batch, [self._excluded(query, same_words) for query in batch], count)
             order = np.argsort(np.where(scored.templates >= 0, -scored.scores, np.inf), 1, kind="stable")
-            heads = scored.templates if same_words else self.inventory.profiles.entries[scored.templates, 0]
+            heads = scored.templates if same_words else self.inventory.profiles.phrase[scored.templates]
             owns = [self.inventory.numbers.get(query.key, -1) for query in batch]
             columns = (np.take_along_axis(column, order, 1) for column in (heads, *scored))
             # Few rows are read to their end, and a memoryview makes only the numbers that are read.
             ranked = (zip(*(column.data for column in row), strict=True) for row in zip(*columns, strict=True))
-            yield from self._answers(
-                batch, owns, [self._distinct(*row, count) for row in zip(owns, ranked, strict=True)]
-            )
+            found = [_distinct(*row, count) for row in zip(owns, ranked, strict=True)]
+            yield from self.look_again(batch, list(self._answers(batch, owns, found)))
 
-    def _without_acts(self, queries: list[Shape], scored: Scored) -> Scored:
-        """Whoever founded a firm was not "the founding of" it, though the thesaurus ties the two words closely."""
-        voices = np.array([query.voice for query in queries])[:, None]
-        doer_comes_first = voices == np.where(scored.is_swapped, Voice.BY, Voice.ACTIVE)
-        is_wrong = doer_comes_first & self.inventory.names_an_act[scored.templates]
-        return scored._replace(templates=np.where(is_wrong, -1, scored.templates))
+    def without_second_looks(self) -> "Finder":
+        return Finder(self.inventory, self.scorer)
 
-    def _distinct(self, own: int, ranked: Iterator[tuple[Any, ...]], count: int) -> list[_Found]:
-        """The best template for each head word, and then that template in the other voice."""
-        best: dict[int, _Found] = {}
-        for head, template, score, is_swapped in ranked:
-            if template < 0 or len(best) == count:
-                break
-            if template != own and head not in best:
-                best[head] = template, score, is_swapped
-        found = {answer[0]: answer for answer in best.values()}
-        mirrors = self.inventory.mirror.data
-        for template, score, is_swapped in best.values() if self.scorer.knows_direction else ():
-            if (mirror := mirrors[template]) not in (-1, own):
-                lowered = _MIRROR_ODDS * score / (1 - (1 - _MIRROR_ODDS) * score)
-                found.setdefault(mirror, (mirror, lowered, not is_swapped))
-        return sorted(found.values(), key=itemgetter(1), reverse=True)[:count]
+    def look_again(self, queries: list[Shape], answers: list[list[Template]]) -> list[list[Template]]:
+        """The same answers, scored and ordered with the evidence of the pretrained models, if any were named."""
+        for look in self._second_looks:
+            claims = [
+                Claim(self._text(query), answer.text, answer.swapped != query.is_reversed)
+                for query, row in zip(queries, answers, strict=True)
+                for answer in row
+            ]
+            scores = iter(look.rescore(claims, [answer.score for row in answers for answer in row]))
+            rescored = ([replace(answer, score=round(next(scores), 4)) for answer in row] for row in answers)
+            answers = [sorted(row, key=attrgetter("score"), reverse=True) for row in rescored]
+        return answers
+
+    def _text(self, shape: Shape) -> str:
+        return self.inventory.lexicon.language.join(word.text for word in shape.words)
 
     def _answers(self, queries: list[Shape], owns: list[int], found: list[list[_Found]]) -> Iterator[list[Template]]:
         inventory = self.inventory
@@ -97,7 +97,7 @@ class Finder:
                 for (template, score, swapped), (count, pairs) in zip(row, evidence, strict=False)
             ]
 
-    def excluded(self, query: Shape, same_words: bool = False) -> Array:
+    def _excluded(self, query: Shape, same_words: bool) -> Array:
         """The templates that hold the query's most informative word, or "re" and that word, in order."""
         if same_words:
             return np.zeros(0, np.int64)
@@ -116,3 +116,14 @@ class Finder:
     @cached_property
     def _by_entry(self) -> tuple[Array, Array]:
         return self.inventory.folder.array("by_entry.entry"), self.inventory.folder.array("by_entry.template")
+
+
+def _distinct(own: int, ranked: Iterator[tuple[Any, ...]], count: int) -> list[_Found]:
+    """The best template for each head word, with X and Y in place and with them exchanged."""
+    best: dict[tuple[int, bool], _Found] = {}
+    for head, template, score, is_swapped in ranked:
+        if template < 0 or len(best) == count:
+            break
+        if template != own:
+            best.setdefault((head, is_swapped), (template, score, is_swapped))
+    return list(best.values())

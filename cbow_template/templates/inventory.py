@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..arrays.keys import look_up, pair_keys, ranges
 from ..arrays.vectors import unit
+from ..config.schema import ModelConfig
 from ..corpus.wildcards import SearchIndex
 from ..errors import CbowError
 from ..languages.grammar import Shape
@@ -15,7 +16,7 @@ from ..languages.query import tokenise
 from ..lexicon.lexicon import Lexicon
 from ..model.layout import Layout
 from ..storage.folders import Folder
-from ..text.tokens import Kind
+from .pair_model import PairModel
 from .places import Place
 from .profiles import Profiles, input_means, profile
 from .roles import Grammar
@@ -39,15 +40,15 @@ class Attested:
 class Inventory:
     """Templates are numbered from the most frequent down."""
 
-    def __init__(self, lexicon: Lexicon, inputs: Array, layout: Layout, folder: Folder) -> None:
+    def __init__(self, lexicon: Lexicon, checkpoint: Folder, config: ModelConfig, folder: Folder) -> None:
         if not folder.json("inventory")["size"]:
             raise CbowError("This run's corpus has no templates: no verb stands between two nouns or names.")
         self.lexicon, self.grammar, self.folder = lexicon, Grammar(lexicon), folder
-        self.inputs, self.layout = inputs, layout
+        self._checkpoint, self._config = checkpoint, config
+        self.inputs, self.layout = checkpoint.array("inputs"), Layout.of(lexicon.store, config)
         self.count = folder.array("count")
         self.name_share = folder.array("name_share")  # of its slots' fillers
         self.is_finite = folder.array("is_finite")
-        self.mirror = folder.array("mirror")  # the same verb in the other voice, or -1
         self.profiles = Profiles(*(folder.array(f"profiles.{name}") for name in Profiles._fields))
         self.search_vectors = folder.array("search_vectors")
         self.fillers = folder.array("x_fillers"), folder.array("y_fillers")
@@ -73,17 +74,10 @@ class Inventory:
         return dict(zip(self.folder.strings("keys").tolist(), range(len(self)), strict=True))
 
     @cached_property
-    def names_an_act(self) -> Array:
-        """Templates such as "was the purchase of": X is the act itself, not whoever acts."""
-        lexicon, profiles, found = self.lexicon, self.profiles, np.zeros(len(self), bool)
-        if not lexicon.language.class_nouns:
-            return found
-        act, cause = lexicon.language.class_nouns
-        nouns = np.flatnonzero((profiles.entries[:, 1] == 0) & (lexicon.kind[profiles.entries[:, 0]] == Kind.WORD))
-        heads = profiles.entries[nouns, 0]
-        acts = nouns[lexicon.are_kinds_of(heads, act) & ~lexicon.are_kinds_of(heads, cause)]
-        found[acts] = [lexicon.language.can_name_an_act(self.text(template)) for template in acts.tolist()]
-        return found
+    def pair_model(self) -> PairModel:
+        nodes, visits = self._checkpoint.array("nodes"), self._checkpoint.array("trees.visits")
+        has_two_trees = self._config.predict == "pair" and self._config.tree == "slots"
+        return PairModel(nodes[: len(visits)], visits, has_two_trees, self._whitening[1:])
 
     def parse(self, text: str) -> Shape:
         return parse_template(text, self.grammar)

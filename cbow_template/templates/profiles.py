@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import unit
-from ..languages.grammar import Shape
+from ..languages.grammar import Role, Shape
 from ..lexicon.lexicon import Lexicon
 from ..model.layout import Layout
 
@@ -40,10 +40,17 @@ def input_means(shapes: list[Shape], inputs: Array, layout: Layout) -> Array:
     return means
 
 
+def content_entries(shape: Shape) -> list[int]:
+    """From the head backwards, and then the adverbs: "less" turns "is less likely than" around."""
+    adverbs = (word.entry for word in shape.words if word.role == Role.ADVERB and word.entry not in shape.entries)
+    return [*shape.entries[::-1], *filter(None, adverbs)]
+
+
 def profile(shapes: list[Shape], model: Array, template: Array, lexicon: Lexicon) -> Profiles:
-    entries = np.zeros((len(shapes), max(CONTENT_WORDS, *(len(shape.entries) for shape in shapes))), np.int32)
-    for row, shape in zip(entries, shapes, strict=True):
-        row[: len(shape.entries)] = shape.entries[::-1]
+    contents = list(map(content_entries, shapes))
+    entries = np.zeros((len(shapes), max(CONTENT_WORDS, *map(len, contents))), np.int32)
+    for row, content in zip(entries, contents, strict=True):
+        row[: len(content)] = content
     # Rarer words say more.
     rarity = np.log(lexicon.store.token_count / (lexicon.count[entries] + 50) + 1).astype(np.float32) * (entries > 0)
     phrase = np.array([shape.phrase(lexicon) for shape in shapes], np.int32)

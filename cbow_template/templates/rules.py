@@ -47,8 +47,15 @@ def _confident(finder: Finder, threshold: float) -> dict[int, Rule]:
     # Out of its sentence, a wording may be cut into other words, which the run does not know.
     parsed = {template: attempt(inventory.parse, inventory.text(template)) for template in chosen}
     shapes = {template: shape for template, shape in parsed.items() if not isinstance(shape, CbowError)}
-    rules = {}
-    for template, answers in zip(shapes, finder.nearest(list(shapes.values()), _ANSWERS_PER_TEMPLATE), strict=True):
-        if kept := [answer for answer in answers if answer.score >= threshold]:
-            rules[template] = Rule(inventory.text(template), int(inventory.count[template]), kept)
-    return rules
+    # A pretrained model is slow, so it sees only what is confident without it.
+    found = finder.without_second_looks().nearest(list(shapes.values()), _ANSWERS_PER_TEMPLATE)
+    checked = finder.look_again(list(shapes.values()), [_at_least(threshold, answers) for answers in found])
+    return {
+        template: Rule(inventory.text(template), int(inventory.count[template]), kept)
+        for template, answers in zip(shapes, checked, strict=True)
+        if (kept := _at_least(threshold, answers))
+    }
+
+
+def _at_least(threshold: float, answers: list[Template]) -> list[Template]:
+    return [answer for answer in answers if answer.score >= threshold]

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..arrays import Array
-from ..arrays.keys import look_up, pair_keys
-from ..arrays.vectors import sigmoid, top, unit
+from ..arrays.vectors import sigmoid, unit
 from ..languages.grammar import Shape
-from ..storage.atomic import read_json
-from .features import Features, meaning_features, prior_features, slot_features
+from ..storage.folders import Folder, FolderWriter
+from . import features
+from .embedding import Encodings
+from .features import all_evidence, stacked
 from .inventory import Inventory
-from .profiles import Profiles, input_means, search_vectors
+from .profiles import input_means
+from .retrieval import Answers, best_places, write_answers
+from .weights import Weights
+from .wordings import Wordings, describe
 
-WEIGHTS = Path(__file__).with_name("weights.json")
-_BY_VECTOR, _BY_PAIRS, _BY_ENCODER = 80, 20, 30  # candidates from each source
-_LOWEST = np.finfo(np.float32).min
-_SWAP_MARGIN = 1.5  # slots are exchanged only on clear evidence
+_LEAST_CANDIDATES = 40
+
+Derive = Callable[[str, int, Callable[[FolderWriter], None]], Folder]  # keeps an index, by its name and version
 
 
 class Scored(NamedTuple):
@@ -31,8 +33,6 @@ class Scored(NamedTuple):
 
 
 class Scorer(Protocol):
-    knows_direction: bool
-
     def compare(self, first: list[Shape], second: list[Shape]) -> Array:
         """How well each second can stand for its first, with X and Y staying where they are."""
 
@@ -40,32 +40,8 @@ class Scorer(Protocol):
         """Likely answers to each query from the inventory, but none of its excluded ones."""
 
 
-class TextEncoder(Protocol):
-    def encode(self, texts: list[str]) -> Array: ...
-
-    def encode_inventory(self, texts: list[str]) -> Array: ...
-
-
-def _best(scores: Array, excluded: list[Array], count: int) -> Array:
-    """Each row's highest places that are not excluded. `scores` is [queries, templates]."""
-    found = np.full((len(scores), count), -1)
-    # Looking only at what beats the same rank of a sample is several times quicker than partitioning it all.
-    stride = 8 if scores.shape[1] > 100 * count else 1
-    rank = min(count if stride == 1 else count // 3, scores.shape[1])
-    for places, row, bar in zip(found, scores, excluded, strict=True):
-        row[bar] = -np.inf
-        sample = row[::stride].copy()
-        sample.partition(-rank)
-        (likely,) = (row >= max(sample[-rank], _LOWEST)).nonzero()
-        chosen = likely[top(row[likely], count)]
-        places[: len(chosen)] = chosen
-    return found
-
-
 class CosineScorer:
     """The paper's method, for any function from templates to vectors."""
-
-    knows_direction = False
 
     def __init__(self, embed: Callable[[list[Shape]], Array], inventory_vectors: Callable[[], Array]) -> None:
         self._embed, self._inventory_vectors = embed, inventory_vectors
@@ -85,89 +61,48 @@ class CosineScorer:
 
     def retrieve(self, queries: list[Shape], excluded: list[Array], count: int) -> Scored:
         cosines = unit(self._embed(queries)) @ self._vectors.T
-        templates = _best(cosines, excluded, max(5 * count, _BY_VECTOR))
+        templates = best_places(cosines, excluded, max(5 * count, _LEAST_CANDIDATES))
         return Scored(templates, np.take_along_axis(cosines, templates, 1), np.zeros(templates.shape, bool))
 
 
 class EvidenceScorer:
-    """A logistic model of the features in `evidence`. Its scores lie between 0 and 1."""
+    """A small network over `features`. Its score is the probability that one template can stand for the other."""
 
-    knows_direction = True
-
-    def __init__(self, inventory: Inventory, encoder: TextEncoder | None = None) -> None:
-        self._inventory, self._encoder = inventory, encoder
-        self.weights: dict[str, dict[str, float]] = read_json(WEIGHTS)["encoder" if encoder else "corpus"]
-        self.prior = prior_features(inventory)
+    def __init__(self, inventory: Inventory, weights: Weights, derive: Derive) -> None:
+        self._inventory, self._weights, self._derive = inventory, weights, derive
 
     def compare(self, first: list[Shape], second: list[Shape]) -> Array:
-        meaning, straight, crossed = self.pair_features(first, second)
+        ours, theirs = (
+            (describe(shapes, self._inventory.profile(shapes), self._inventory), self._encode(shapes))
+            for shapes in (first, second)
+        )
+        straight, crossed = self._margins(ours, theirs, np.arange(len(second))[:, None])
         is_crossed = np.array([a.is_reversed != b.is_reversed for a, b in zip(first, second, strict=True)])
-        weights = self.weights["pairs"]
-        slots = np.where(is_crossed[:, None], _logits(crossed, weights), _logits(straight, weights))
-        return sigmoid(weights["bias"] + _logits(meaning, weights) + slots)[:, 0]
+        return sigmoid(np.where(is_crossed, crossed[:, 0], straight[:, 0]))
 
     def retrieve(self, queries: list[Shape], excluded: list[Array], count: int) -> Scored:
-        templates, meaning, straight, crossed = self.candidate_features(queries, excluded, count)
-        weights = self.weights["answers"]
-        facing = _logits(straight, weights), _logits(crossed, weights) - _SWAP_MARGIN
-        logits = weights["bias"] + _logits(meaning, weights) + np.maximum(*facing)
-        return Scored(templates, sigmoid(logits), facing[1] > facing[0])
+        answers, profiles, encodings = self._answers, self._inventory.profile(queries), self._encode(queries)
+        templates = answers.candidates(profiles, encodings, excluded, max(4 * count, _LEAST_CANDIDATES))
+        places = answers.places[templates, np.array([[int(query.is_present)] for query in queries])]
+        ours = describe(queries, profiles, self._inventory), encodings
+        straight, crossed = self._margins(ours, (answers.wordings, answers.encodings), places)
+        return Scored(np.where(places >= 0, templates, -1), sigmoid(np.maximum(straight, crossed)), crossed > straight)
 
-    def pair_features(self, first: list[Shape], second: list[Shape]) -> tuple[Features, Features, Features]:
-        chosen = np.arange(len(second))[:, None]
-        features = self._features(self._inventory.profile(first), self._inventory.profile(second), chosen)
-        if self._encoder:
-            features[0]["encoder"] = (self._encoded(first) * self._encoded(second)).sum(1, keepdims=True)
-        return features
+    def _encode(self, shapes: list[Shape]) -> Encodings:
+        embedding = self._weights.embedding
+        return embedding.encode(embedding.vocabulary.bags(shapes, self._inventory.lexicon))
 
-    def candidate_features(
-        self, queries: list[Shape], excluded: list[Array], count: int
-    ) -> tuple[Array, Features, Features, Features]:
-        inventory, profiles = self._inventory, self._inventory.profile(queries)
-        nearness = search_vectors(profiles, 1) @ inventory.search_vectors.T
-        sources = [_best(nearness, excluded, max(4 * count, _BY_VECTOR)), self._by_pairs(profiles, excluded)]
-        if self._encoder:
-            cosines = self._encoded(queries) @ self._encoded_inventory[1].T
-            sources.append(_best(cosines + self.prior["log_count"].astype(np.float32) / 2, excluded, _BY_ENCODER))
-        templates = np.sort(np.hstack(sources))
-        templates[:, 1:][templates[:, 1:] == templates[:, :-1]] = -1
-        meaning, straight, crossed = self._features(profiles, inventory.profiles, templates)
-        meaning |= {name: values[templates] for name, values in self.prior.items()}
-        if self._encoder:
-            meaning["encoder"] = np.take_along_axis(cosines, templates, 1)
-        return templates, meaning, straight, crossed
-
-    def _by_pairs(self, profiles: Profiles, excluded: list[Array]) -> Array:
-        query, partner, shared = self._inventory.partners(profiles.template)
-        bars = pair_keys(np.repeat(np.arange(len(excluded)), list(map(len, excluded))), np.concatenate(excluded))
-        is_allowed = ~look_up(bars, np.ones(len(bars), bool), pair_keys(query, partner))
-        query, partner, shared = query[is_allowed], partner[is_allowed], shared[is_allowed]
-        partner = partner[np.lexsort((-shared / np.sqrt(self._inventory.count[partner]), query))]
-        rank = np.arange(len(query)) - query.searchsorted(query)
-        kept = rank < _BY_PAIRS
-        found = np.full((len(excluded), _BY_PAIRS), -1)
-        found[query[kept], rank[kept]] = partner[kept]
-        return found
-
-    def _features(self, first: Profiles, second: Profiles, chosen: Array) -> tuple[Features, Features, Features]:
-        return meaning_features(self._inventory, first, second, chosen), *slot_features(
-            self._inventory, first, second, chosen
-        )
+    def _margins(
+        self, ours: tuple[Wordings, Encodings], theirs: tuple[Wordings, Encodings], chosen: Array
+    ) -> list[Array]:
+        """With X and Y in place, and exchanged."""
+        facings = all_evidence(self._inventory, self._weights.embedding, ours, theirs, chosen)
+        return [self._weights.head.margins(list(facing), stacked(facing)).reshape(chosen.shape) for facing in facings]
 
     @cached_property
-    def _encoded_inventory(self) -> tuple[Array, Array]:
-        """Its mean, and its vectors less that mean. Centring makes the cosines of different encoders alike."""
-        assert self._encoder
-        vectors = self._encoder.encode_inventory(
-            [self._inventory.text(template) for template in range(len(self._inventory))]
+    def _answers(self) -> Answers:
+        inventory, embedding = self._inventory, self._weights.embedding
+        name = f"templates-{embedding.checksum:08x}"
+        return Answers(
+            inventory, self._derive(name, features.VERSION, lambda out: write_answers(inventory, embedding, out))
         )
-        return vectors.mean(0), unit(vectors - vectors.mean(0))
-
-    def _encoded(self, shapes: list[Shape]) -> Array:
-        assert self._encoder
-        texts = [self._inventory.lexicon.language.join(word.text for word in shape.words) for shape in shapes]
-        return unit(self._encoder.encode(texts) - self._encoded_inventory[0])
-
-
-def _logits(features: Features, weights: dict[str, float]) -> Array:
-    return np.asarray(sum(np.float32(weights[name]) * values for name, values in features.items()))

@@ -45,12 +45,6 @@ def _is_doer(noun: str, lexicon: Lemmas) -> bool:
     return any(lexicon.entry(stem, Kind.VERB) for stem in stems if len(stem) > 2)
 
 
-def mirror_key(shape: Shape) -> str:
-    if shape.voice == Voice.NONE or shape.key.endswith(" of"):
-        return ""
-    return f"{shape.key} by" if shape.voice == Voice.ACTIVE else shape.key.removesuffix(" by")
-
-
 def is_present(opener: Word) -> bool:
     return opener.forms.isdisjoint(_PAST_FORMS) and opener.text not in ("be", "would", "could")
 
@@ -74,9 +68,3 @@ def wording_merit(shape: Shape) -> float:
     is_short_passive = opener.text not in BE and Form.PARTICIPLE in opener.forms
     modals = sum(word.text in MODALS for word in shape.words)
     return (0.3 if is_short_passive else 1) * (0.3 if opener.text in HAVE else 1) * 0.01**modals
-
-
-def can_name_an_act(text: str) -> bool:
-    """Only in this wording: "is a violation of" does say "violates", and "had control of" says "controlled"."""
-    words = text.split()
-    return words[-1] == "of" and words[-3:-2] == ["the"] and BE.issuperset(words[:-3])

@@ -1,0 +1,54 @@
+"""Templates as they are worded, with all that the scorer compares. A query and an answer are described alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..languages.grammar import Role, Shape, Voice
+from .inventory import Inventory
+from .profiles import Profiles, content_entries
+from .units import Part, head_part
+
+TRAITS = ("is_finite", "is_passive", "is_nominal", "has_object", "auxiliaries", "content_words", "log_count")
+
+
+class Wordings(NamedTuple):
+    """The fields that `Profiles` has mean the same."""
+
+    entries: Array
+    weights: Array
+    phrase: Array
+    preposition: Array
+    voice: Array
+    is_negated: Array
+    model: Array
+    template: Array
+    traits: Array  # [n, TRAITS]
+    expected_words: Array  # by the pair model, in either slot
+    expected_order: Array
+
+
+def describe(shapes: list[Shape], profiles: Profiles, inventory: Inventory) -> Wordings:
+    expected_words, expected_order = inventory.pair_model.predictions(profiles.model)
+    return Wordings(
+        **{name: getattr(profiles, name) for name in Wordings._fields if name in Profiles._fields},
+        traits=np.array([_traits(shape, inventory) for shape in shapes], np.float32),
+        expected_words=expected_words,
+        expected_order=expected_order,
+    )
+
+
+def _traits(shape: Shape, inventory: Inventory) -> list[float]:
+    part, template = head_part(shape, inventory.lexicon), inventory.numbers.get(shape.key)
+    # "Was" and "is" only carry the tense of a passive or a noun. "May" and "had" change what is said.
+    needs_auxiliary = shape.voice == Voice.BY or part in (Part.PASSIVE, Part.NOMINAL)
+    return [
+        inventory.lexicon.language.is_finite(shape),
+        part == Part.PASSIVE,
+        part == Part.NOMINAL,
+        shape.voice != Voice.NONE,
+        max(sum(word.role == Role.AUXILIARY for word in shape.words) - needs_auxiliary, 0),
+        len(content_entries(shape)),
+        0 if template is None else np.log1p(inventory.count[template]),
+    ]
