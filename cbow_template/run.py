@@ -16,7 +16,6 @@ from .corpus.store import Store
 from .corpus.wildcards import Filler, SearchIndex
 from .errors import CbowError
 from .lexicon.lexicon import Lexicon
-from .model.layout import Layout
 from .model.word_vectors import word_vectors
 from .rewriting.paraphraser import Paraphraser, Rewrite
 from .search import export
@@ -35,6 +34,8 @@ from .substitutes.target import WordQuery
 from .templates.finder import Finder, Template
 from .templates.inventory import Attested, Inventory
 from .templates.scorers import CosineScorer, EvidenceScorer
+from .templates.second_look import second_looks
+from .templates.weights import read_weights
 from .terms.glossary import Glossary, Synonym, glossary_version
 
 if TYPE_CHECKING:
@@ -61,26 +62,40 @@ class Run:
         """Another process opens the same folder."""
         return Run, (self._absolute_path,)
 
-    def nearest(self, text: str, k: int = 10, encoder: str | None = None, same_words: bool = False) -> list[Template]:
+    def nearest(
+        self,
+        text: str,
+        k: int = 10,
+        encoder: str | None = None,
+        same_words: bool = False,
+        *,
+        verifier: str | None = None,
+    ) -> list[Template]:
         """Templates that say the same. `same_words` allows those that hold the query's own words."""
-        return only(self.nearest_batch([text], k, encoder, same_words))
+        return only(self.nearest_batch([text], k, encoder, same_words, verifier=verifier))
 
     def nearest_batch(
-        self, texts: Iterable[str | CbowError], k: int = 10, encoder: str | None = None, same_words: bool = False
+        self,
+        texts: Iterable[str | CbowError],
+        k: int = 10,
+        encoder: str | None = None,
+        same_words: bool = False,
+        *,
+        verifier: str | None = None,
     ) -> Iterator[list[Template] | CbowError]:
-        finder, count = self.finder(encoder), _checked(k)
+        finder, count = self.finder(encoder, verifier), _checked(k)
         return answer_each(
             each_of(str, texts), self.inventory.parse, lambda shapes: finder.nearest(shapes, count, same_words)
         )
 
-    def similarity(self, first: str, second: str, encoder: str | None = None) -> float:
+    def similarity(self, first: str, second: str, encoder: str | None = None, *, verifier: str | None = None) -> float:
         """How well the second can stand for the first, with X and Y staying where they are."""
-        return only(self.similarity_batch([(first, second)], encoder))
+        return only(self.similarity_batch([(first, second)], encoder, verifier=verifier))
 
     def similarity_batch(
-        self, pairs: Iterable[Sequence[str] | CbowError], encoder: str | None = None
+        self, pairs: Iterable[Sequence[str] | CbowError], encoder: str | None = None, *, verifier: str | None = None
     ) -> Iterator[float | CbowError]:
-        finder, parse = self.finder(encoder), self.inventory.parse
+        finder, parse = self.finder(encoder, verifier), self.inventory.parse
         return answer_each(
             text_pairs(pairs),
             lambda pair: (parse(pair[0]), parse(pair[1])),
@@ -192,7 +207,9 @@ class Run:
         if format == "word2vec":
             return export.write_vectors(Path(output), *self.word_vectors())
         checker = pretrained.verifier(verifier, self.store.language)
-        sources = export.Sources(self.store, self.finder(None), lambda lowest: self.glossary.entries(lowest, checker))
+        sources = export.Sources(
+            self.store, self.finder(None, verifier), lambda lowest: self.glossary.entries(lowest, checker)
+        )
         return export.write_rules(Path(output), format, sources, threshold, user_path(reviewed) if reviewed else None)
 
     def word_vectors(self) -> tuple[list[str], Array]:
@@ -244,7 +261,7 @@ class Run:
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory(self.lexicon, self._checkpoint.array("inputs"), self._layout, self._saved.part("templates"))
+        return Inventory(self.lexicon, self._checkpoint, self.config.model, self._saved.part("templates"))
 
     @cached_property
     def index(self) -> SearchIndex:
@@ -274,23 +291,21 @@ class Run:
 
         return Glossary(self.store, self.index, self.derived("terms", glossary_version(self.store.language), write))
 
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout.of(self.store, self.config.model)
-
     def derived(self, name: str, version: int, write: Callable[[FolderWriter], None]) -> Folder:
         """An index that only some commands need. It is built at its first use, and kept in the machine's cache."""
         return cached(name, (version, self._saved.identity), write)
 
-    def _finder(self, encoder: str | None) -> Finder:
-        inventory = self.inventory
+    def _finder(self, encoder: str | None, verifier: str | None = None) -> Finder:
+        inventory, language = self.inventory, self.store.language
         if self.config.model.scorer == "evidence":
+            weights = read_weights(language.weights)
+            models = pretrained.sentence_encoder(encoder, language), pretrained.verifier(verifier, language)
             return Finder(
-                inventory, EvidenceScorer(inventory, pretrained.sentence_encoder(encoder, self.store.language))
+                inventory, EvidenceScorer(inventory, weights, self.derived), second_looks(inventory, weights, *models)
             )
-        if encoder:
+        if encoder or verifier:
             raise CbowError(
-                "This run compares mean vectors alone (model.scorer=mean), so it takes no sentence encoder."
+                "This run compares mean vectors alone (model.scorer=mean), so it takes no sentence encoder or verifier."
             )
         return Finder(inventory, CosineScorer.of_model(inventory))
 

@@ -83,7 +83,7 @@ def test_template_gold_as_people_save_it(run, tmp_path):
         "blorped;bought;beat",
     ]
     (tmp_path / "direction.CSV").write_text("\ufeffTitle\r\n\r\n" + "\r\n".join(rows) + "\r\n;;\r\n", "utf-8")
-    score = score_templates(run.finder(None), read_gold(tmp_path / "direction.CSV"))
+    (score,) = score_templates(run.finder(None), read_gold(tmp_path / "direction.CSV"))
     assert (score.value, score.items, score.unanswered) == (pytest.approx(1 / 3), 3, 1)
     (tmp_path / "rated.tsv").write_text("first\tsecond\tscore\na\tb\thigh\n")
     with pytest.raises(CbowError, match="rated.tsv, line 2"):

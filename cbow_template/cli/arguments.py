@@ -51,7 +51,7 @@ def _parser() -> ArgumentParser:
         "nearest", "templates that say the same", 'a template, such as "was founded by"', encoder="sentence encoder"
     )
     nearest.add_argument("--same-words", action="store_true", help="allow answers that hold the query's own words")
-    query(
+    similarity = query(
         "similarity",
         "how well one template can stand for another",
         "a template",
@@ -65,7 +65,8 @@ def _parser() -> ArgumentParser:
         encoder="sentence encoder or masked language model",
     )
     paraphrase.add_argument("--all", action="store_true", help="show rewrites that are probably wrong too")
-    paraphrase.add_argument("--verifier", metavar="NAME", help="have an entailment model check each rewrite")
+    for checked in (nearest, similarity, paraphrase):
+        checked.add_argument("--verifier", metavar="NAME", help="have an entailment model check the answers")
     paraphrase.add_argument(
         "--protect", metavar="PHRASE", action="append", default=[], help="never change this phrase; may be repeated"
     )
@@ -110,6 +111,11 @@ def _parser() -> ArgumentParser:
     export.add_argument("--verifier", metavar="NAME", help="have an entailment model check each rule")
     command("index", "make an unfinished run, or one with index.build=false, ready for queries")
     command("check", "read every file of a run, and compare it with its checksum")
+    about = "fit the scorer of templates on the labels of the runs' language"
+    fit = commands.add_parser("fit-templates", help=about, description=about)
+    fit.add_argument("runs", nargs="+", metavar="RUN", help="runs of several sizes, the largest first")
+    fit.add_argument("--gold", nargs="+", metavar="PATH", help="public labelled pairs to add, and traps to leave out")
+    fit.add_argument("--output", metavar="FOLDER", required=True, help="for templates.json and templates.npz")
     parse = command("parse", "add dependency triples, for the feature F_DS")
     parse.add_argument(
         "--conllu", metavar="FILE", nargs="+", help="read the triples from CoNLL-U files, not from spaCy"

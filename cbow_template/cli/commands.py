@@ -29,6 +29,11 @@ class Query(NamedTuple):
 def run_command(arguments: Namespace) -> None:
     if arguments.command in ("index", "parse"):
         _add_to_run(arguments)
+    elif arguments.command == "fit-templates":
+        from ..fitting.template_weights import fit_templates
+
+        scores = fit_templates(list(map(Run, arguments.runs)), arguments.gold, user_path(arguments.output))
+        print(f"Scores on held-out folds:\n{tables.scores(scores)}")
     elif arguments.command == "check":
         has_checksums = Run(arguments.run).check()
         print(
@@ -72,7 +77,11 @@ def _query(run: Run, given: Namespace) -> Query:
 
     match given.command:
         case "nearest":
-            return of_text(lambda texts: run.nearest_batch(texts, given.k, given.encoder, given.same_words))
+            return of_text(
+                lambda texts: run.nearest_batch(
+                    texts, given.k, given.encoder, given.same_words, verifier=given.verifier
+                )
+            )
         case "paraphrase":
             options = {"verifier": given.verifier, "rejected": given.all, "protect": given.protect}
             return of_text(lambda texts: run.paraphrase_batch(texts, given.k, given.encoder, **options))
@@ -85,7 +94,7 @@ def _query(run: Run, given: Namespace) -> Query:
         case "pairs":
             return of_text(each(lambda text: run.pairs(text, given.k)))
         case "similarity":
-            return of_pair(lambda pairs: run.similarity_batch(pairs, given.encoder))
+            return of_pair(lambda pairs: run.similarity_batch(pairs, given.encoder, verifier=given.verifier))
         case "between":
             return of_pair(each(lambda pair: run.between(pair[0], pair[1], given.k)))
     return Query(

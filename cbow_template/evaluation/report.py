@@ -54,7 +54,7 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
     scores = []
     for data in [*_own_probes(run), *suited]:
         if isinstance(data, Gold):
-            scores.append(score_templates(run.finder(for_templates), data))
+            scores += score_templates(run.finder(for_templates), data)
         else:
             scores += score_words(data, predict(run.substituter(for_words, config.preset, config.head), data))
 

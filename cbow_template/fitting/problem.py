@@ -7,12 +7,12 @@ import numpy as np
 import torch
 
 from ..arrays import Array
+from ..arrays.head import Head, standardise
 from ..config.schema import ValidatorConfig
 from ..errors import CbowError
 from ..evaluation.labelled_words import Item
 from ..evaluation.substitute_scores import credits
 from ..substitutes.examiner import Table
-from ..substitutes.head import Head, standardise
 from .paum import Paum, PaumHead, Triples, train
 
 _DEVELOPMENT_SHARE = 0.15

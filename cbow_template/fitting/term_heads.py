@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..arrays.head import Head, standardise
 from ..arrays.vectors import sigmoid
-from ..substitutes.head import Head, standardise
 from ..terms.features import Table
 from ..terms.kinds import Link
 from ..terms.scorer import probabilities

@@ -1,7 +1,7 @@
 """What the rest of the package may ask of a language. The defaults suit one with no inflection."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,7 +85,6 @@ class Language(ABC):
         return None
 
     has_word_lists = False
-    class_nouns: Sequence[str] = ()  # the thesaurus's nouns for an act and for a cause, such as a person
 
     # Inflection
 
@@ -138,10 +137,6 @@ class Language(ABC):
         """`entry` is the head's reading, and `tail` holds the prepositions after it."""
         return Voice.NONE
 
-    def mirror_key(self, shape: Shape) -> str:
-        """The key of the same verb in the other voice, or nothing."""
-        return ""
-
     def is_present(self, opener: Word) -> bool:
         return True
 
@@ -156,10 +151,6 @@ class Language(ABC):
     def wording_merit(self, shape: Shape) -> float:
         """From 0 to 1: how well this wording can stand for the other tenses of its template."""
         return 1.0
-
-    def can_name_an_act(self, text: str) -> bool:
-        """Whether a template of one noun is worded so that X is that noun's act."""
-        return False
 
     articles: Set[str] = frozenset()
 
@@ -181,5 +172,6 @@ class Language(ABC):
 
     plain_text: str  # which a model of this language cuts into few pieces
     list_separator: str  # between two words that say the same
+    invented_names: tuple[str, str]  # for the slots of a template that an entailment model reads
     sentence_encoder: str  # recommended
     masked_model: str

@@ -52,7 +52,7 @@ def find_entries(words: list[str], kinds: Array, thesaurus: Thesaurus, language:
     for row in np.flatnonzero(member_kinds == Kind.VERB).tolist():
         is_attested[row] |= members[row][0].partition(" ")[0] in verbs
     keys = attested.union(compress(members, (np.bincount(sense, is_attested)[sense] > 0).tolist()))
-    keys |= {(name, Kind.WORD) for name in language.class_nouns}
+
     ordered = [("", Kind.BOUNDARY), *sorted(sorted(keys, key=itemgetter(0)), key=itemgetter(1))]
     number = {key: index for index, key in enumerate(ordered)}
 

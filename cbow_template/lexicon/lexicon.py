@@ -87,12 +87,6 @@ class Lexicon:
         start, end = keys.searchsorted(pair_keys([entry, entry + 1], 0))
         return keys[start:end] & 0xFFFFFFFF, strengths[start:end]
 
-    def are_kinds_of(self, entries: Array, noun: str) -> Array:
-        """Whether any sense of each entry lies under a sense of the noun."""
-        classes, shared, own = self._ancestors[self.entry(noun, Kind.WORD)]
-        which, above, *_ = self._ancestors.gather(entries)
-        return np.bincount(which[np.isin(above, classes[shared == own])], minlength=len(entries)) > 0
-
     def lin_similarity(self, entry: int, others: Array) -> Array:
         """2 log P(shared class) / (log P(one sense) + log P(the other)), for the closest pair of senses."""
         classes, _, own = self._ancestors[entry]

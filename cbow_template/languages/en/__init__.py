@@ -25,8 +25,9 @@ class English(Language):
     code, name, space = "en", "English", " "
     closed_classes, function_words, particles = words.CLOSED_CLASSES, words.FUNCTION_WORDS, words.PARTICLES
     articles = frozenset(["a", "an", "the"])
-    has_word_lists, class_nouns = True, ("act", "cause")
+    has_word_lists = True
     plain_text, list_separator = "the company bought a new building", " or"
+    invented_names = "Zorvan", "Belmar"
     sentence_encoder, masked_model = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 
     tokenise = staticmethod(tokeniser.tokenise)
@@ -39,12 +40,10 @@ class English(Language):
     expects_verb = staticmethod(syntax.expects_verb)
     is_passive = staticmethod(syntax.is_passive)
     voice = staticmethod(syntax.voice)
-    mirror_key = staticmethod(syntax.mirror_key)
     is_present = staticmethod(syntax.is_present)
     is_whole = staticmethod(syntax.is_whole)
     is_finite = staticmethod(syntax.is_finite)
     wording_merit = staticmethod(syntax.wording_merit)
-    can_name_an_act = staticmethod(syntax.can_name_an_act)
 
     def likeness(self, text: str) -> float:
         sample = sample_of(text)

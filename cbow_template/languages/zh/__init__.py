@@ -23,6 +23,7 @@ class Chinese(Language):
     has_fixed_word_classes, has_meaningful_characters = False, True
     block_characters = 1_000_000
     plain_text, list_separator = "这家公司购买了一座新楼", "、"
+    invented_names = "佐凡", "贝马"
     sentence_encoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     masked_model = "google-bert/bert-base-chinese"
 
