@@ -20,6 +20,7 @@ from cbow_template.search.expander import WEIGHTS
 from cbow_template.search.own_words import parse
 from cbow_template.storage.folders import read_json, write_json
 
+from . import unused_sources
 from .measure import print_header, print_row
 
 GROUPS = {
@@ -27,8 +28,7 @@ GROUPS = {
     "the best sentences": ["answer"],
     "the first sentence": ["title"],
     "phrases": ["phrases"],
-    "length": ["length"],
-    "the trained model": ["model"],
+    "latent topics": ["topic"],
 }
 
 
@@ -36,7 +36,7 @@ class Case:
     """A collection whose queries are examined once, for any number of weights."""
 
     def __init__(self, run, folder, encoder):
-        self.judged = read_judged(folder)
+        self.run, self.judged = run, read_judged(folder)
         self.engine = Engine(self.judged.documents, run.store.language)
         self.expander = run.expander(encoder)
         self.queries = [parse(text, run.collection) for text in self.judged.queries.values()]
@@ -80,6 +80,33 @@ def report(name, cases, expansions):
     print_row(name, *ndcg, float(np.mean(ndcg)), float(np.mean(recall)))
 
 
+def ablate(cases, names, expanded):
+    def changed(change):
+        return [
+            [change(case, query, terms) for query, terms in zip(case.queries, expansions, strict=True)]
+            for case, expansions in zip(cases, expanded, strict=True)
+        ]
+
+    report("its own words, with their first weights", cases, changed(lambda _, query, __: query.words))
+    report(
+        "without the documents' terms",
+        cases,
+        changed(lambda _, __, terms: [t for t in terms if t.source != "documents"]),
+    )
+    for case in cases:
+        case.expander.glossary = None
+    report("without acronyms, aliases and spellings", cases, held_out(cases, names))
+    for case in cases:
+        case.expander.glossary = case.run.glossary
+    for group, left_out in GROUPS.items():
+        report(f"ranked without {group}", cases, held_out(cases, [name for name in names if name not in left_out]))
+    for case in cases:
+        unused_sources.add_model_evidence(case.run, case.queries, case.examined)
+    report("ranked with the trained word vectors too", cases, held_out(cases, [*names, "model"]))
+    for name, source in unused_sources.TERMS.items():
+        report(f"with {name}", cases, changed(lambda case, query, terms, add=source: [*terms, *add(case.run, query)]))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("runs", type=Path)
@@ -94,10 +121,9 @@ def main():
 
     print_header("Query", *(folder.name for folder in folders), f"Mean {NDCG}", f"Mean {RECALL}")
     report("as typed", cases, [[[Term(query.text, 1, "query")] for query in case.queries] for case in cases])
-    report("expanded", cases, held_out(cases, names))
+    report("expanded", cases, expanded := held_out(cases, names))
     if given.ablate:
-        for group, left_out in GROUPS.items():
-            report(f"without {group}", cases, held_out(cases, [name for name in names if name not in left_out]))
+        ablate(cases, names, expanded)
     weights = fitted([case.ranked(names) for case in cases], names)
     print(f"\nFitted to all: {weights}")
     if given.write:

@@ -5,6 +5,7 @@ import random
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgkmnprtvz" for vowel in "aou"]
 SUBJECTS, DOCUMENTS_EACH = 20, 12
+ACRONYM = ["We ran a zinc quartz assay (ZQA) twice.", "The ZQA failed.", "A zinc quartz assay (ZQA) is slow."] * 2
 
 
 def write_rows(path, rows):
@@ -24,6 +25,8 @@ def write_collection(folder):
             sentences = [" ".join(rng.choices(used, k=rng.randint(4, 9))).capitalize() + "." for _ in range(5)]
             documents.append({"_id": f"{subject}-{number}", "title": sentences[0], "text": " ".join(sentences[1:])})
             judgements.append(f"q{subject}\t{subject}-{number}\t{1 + number % 2}")
+    for document, sentence in zip(documents[::30], ACRONYM, strict=False):
+        document["text"] += f" {sentence}"
     (folder / "qrels").mkdir(parents=True)
     (folder / "qrels" / "test.tsv").write_text("\n".join(judgements) + "\n")
     write_rows(folder / "corpus.jsonl", documents)

@@ -2,6 +2,7 @@ import json
 import re
 import string
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +142,7 @@ def test_a_query_with_nothing_to_search_for_names_the_cause(judged_run, query, c
         judged_run.expand(query)
 
 
-@given(st.lists(st.text(SIGNS + " \n", min_size=1), min_size=1), st.text(SIGNS, min_size=1))
+@given(st.lists(st.text(SIGNS + "\n", min_size=1), min_size=1), st.text(SIGNS, min_size=1))
 def test_no_text_becomes_syntax(texts, field):
     terms = Expansion(Term(text, 0.5, "query") for text in texts)
     written = terms.lucene(field)
@@ -152,6 +153,14 @@ def test_no_text_becomes_syntax(texts, field):
     ]
     should = terms.opensearch(field)["query"]["bool"]["should"]
     assert should == [{"match": {field: {"query": text, "boost": 0.5}}} for text in texts]
+
+
+def test_an_acronym_and_its_long_form_find_each_other(judged_run):
+    (long_form,) = [term for term in judged_run.expand("ZQA results") if term.source == "acronym"]
+    (acronym,) = [term for term in judged_run.expand("zinc quartz assays") if term.source == "acronym"]
+    assert (long_form.text, acronym.text) == ("zinc quartz assay", "zqa")
+    assert 2 * long_form.weight < acronym.weight
+    assert Expansion([replace(long_form, weight=0.1)]).lucene() == 'text:("zinc" OR "quartz" OR "assay")^0.100'
 
 
 def test_a_long_query_stays_under_the_limit_on_clauses(judged_run, judged, chinese_run):
@@ -181,7 +190,7 @@ def test_the_smallest_collections_give_the_query_back(collection_of, documents):
 
 def test_chinese_gets_the_script_of_the_documents(chinese_run):
     terms = {term.text: term for term in chinese_run.expand("誰收購了微軟？")}
-    assert (terms["微軟"].source, terms["微软"].source) == ("query", "variant")
+    assert (terms["微軟"].source, terms["微软"].source) == ("query", "spelling")
     assert terms["微软"].weight == terms["微軟"].weight > terms["誰"].weight
 
 
@@ -208,7 +217,7 @@ def test_an_encoder_steers_the_terms(judged_run, judged, engine, monkeypatch, ma
         encode_inventory = encode
 
     monkeypatch.setattr(semantic, "MAX_ENCODED", max_encoded)
-    expander = Expander(judged_run.collection, semantic.SemanticSearch(Encoder(), judged_run.collection))
+    expander = Expander(judged_run.collection, semantic=semantic.SemanticSearch(Encoder(), judged_run.collection))
     for subject in (0, 1):
         subject_of[text] = subject
         best = list(engine.ranking(engine.scores(engine.weights(expander.expand(text)))))[:3]

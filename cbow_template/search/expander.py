@@ -1,5 +1,6 @@
 """Turn a query into weighted terms: rank the run's own documents well, then find terms that reproduce that ranking."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..storage.folders import read_json
+from ..terms.glossary import Glossary
 from .candidates import Candidates, Matches
 from .collection import Collection
 from .distillation import feedback_stems, fit_weights
-from .engines import Expansion, Term
+from .engines import Expansion, Term, within_clause_limit
+from .other_names import other_names, other_scripts
 from .own_words import Query, parse
 from .relevance import features
 from .semantic import SemanticSearch
@@ -25,8 +28,10 @@ class Examined(NamedTuple):
 
 
 class Expander:
-    def __init__(self, collection: Collection, semantic: SemanticSearch | None = None) -> None:
-        self.collection, self.semantic = collection, semantic
+    def __init__(
+        self, collection: Collection, glossary: Glossary | None = None, semantic: SemanticSearch | None = None
+    ) -> None:
+        self.collection, self.glossary, self.semantic = collection, glossary, semantic
         self.weights: dict[str, float] = read_json(WEIGHTS)["with encoder" if semantic else "alone"]
 
     def expand(self, text: str) -> Expansion:
@@ -54,15 +59,19 @@ class Expander:
             fitted = dict(
                 zip(stems.tolist(), fit_weights(stems, prior, examined.candidates, relevance).tolist(), strict=True)
             )
-        fold = self.collection.language.fold
-        own, added_terms = [], []
-        for word in query.words:
-            own.append(Term(word.text, round(fitted.pop(word.stem, word.weight), 3), "query"))
-            # An engine does not know that 微軟 is 微软.
-            usual = self.collection.spellings[word.stem] if word.stem >= 0 else word.text
-            if usual != word.text and fold(usual) == fold(word.text):
-                added_terms.append(Term(usual, own[-1].weight, "variant"))
-        for stem, weight in fitted.items():
-            if weight >= _LEAST_WEIGHT:
-                added_terms.append(Term(self.collection.spellings[stem], round(weight, 3), "documents"))
-        return Expansion(own + sorted(added_terms, key=lambda term: -term.weight))
+        own = [Term(word.text, round(fitted.pop(word.stem, word.weight), 3), "query") for word in query.words]
+        new = [Term(self.collection.spellings[stem], round(weight, 3), "documents") for stem, weight in fitted.items()]
+        new += other_scripts(query, own, self.collection)
+        if self.glossary:
+            new += other_names(query, self.collection, self.glossary)
+        return Expansion(own + _heaviest(new))
+
+
+def _heaviest(terms: list[Term]) -> list[Term]:
+    """A term with two sources gets both weights, and the name of the later."""
+    merged: dict[str, Term] = {}
+    for term in terms:
+        before = merged[term.text].weight if term.text in merged else 0
+        merged[term.text] = replace(term, weight=round(before + term.weight, 3))
+    kept = sorted((term for term in merged.values() if term.weight >= _LEAST_WEIGHT), key=lambda term: -term.weight)
+    return kept[: within_clause_limit(term.text for term in kept)]

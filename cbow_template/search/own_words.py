@@ -13,10 +13,9 @@ from ..text.files import first_undecodable
 from ..text.tokens import Kind, normalise
 from .analysis import split_words
 from .collection import Collection
+from .engines import within_clause_limit
 
 MAX_QUERY_CHARACTERS = 100_000
-# Lucene refuses more than 1,024 clauses. This leaves room for the added terms, and for the user's own filters.
-MAX_OWN_CLAUSES = 500
 FUNCTION_WORD_WEIGHT = 0.3
 _MAX_WORD_CHARACTERS = 255  # Lucene cuts a longer word into several
 _NAME_WITH_SIGNS = re.compile(r"\.\w{1,20}|\w{1,20}[+#]{1,2}")
@@ -86,7 +85,6 @@ def _typed(text: str, language: Language) -> list[_Typed]:
 
 
 def _within_limit(words: list[Word]) -> list[Word]:
-    """Of a very long query, the words that weigh most. An analyser may make a clause of each Chinese character."""
+    """Of a very long query, the known words that weigh most."""
     order = sorted(range(len(words)), key=lambda place: (words[place].stem < 0, -words[place].weight))
-    clauses = np.cumsum([1 if words[place].text.isascii() else len(words[place].text) for place in order])
-    return [words[place] for place in sorted(order[: clauses.searchsorted(MAX_OWN_CLAUSES, "right")])]
+    return [words[place] for place in sorted(order[: within_clause_limit(words[place].text for place in order)])]
