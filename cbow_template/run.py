@@ -311,7 +311,7 @@ class Run:
 
     def _expander(self, encoder: str | None) -> Expander:
         model = pretrained.sentence_encoder(encoder, self.store.language)
-        return Expander(self.collection, SemanticSearch(model, self.collection) if model else None)
+        return Expander(self.collection, self.glossary, SemanticSearch(model, self.collection) if model else None)
 
     def _paraphraser(self, encoder: str | None) -> Paraphraser:
         for_templates, for_words = pretrained.by_kind(encoder)

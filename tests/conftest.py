@@ -59,7 +59,6 @@ def judged_run(judged_folder):
         corpus={"path": judged_folder / "corpus.jsonl"},
         model={"dim": 16, "subsample": 0},
         trainer={"threads": 1, "epochs": 2, "device": "cpu"},
-        index={"build": False},
         output_dir=judged_folder.parent / "run",
     )
 
