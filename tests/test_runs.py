@@ -230,3 +230,8 @@ def test_packed_arrays_come_back_as_they_were(tmp_path, kind):
     found = Folder(tmp_path / "part").array("values")
     assert found.dtype == values.dtype and (tmp_path / "part/values.npy").exists() == (kind == "dense")
     assert np.abs(found - values).max() <= (0.005 if kind == "directions" else 0)
+
+
+def test_a_run_answers_where_the_cache_cannot_be_written(run, cli, small_text):
+    done = cli("nearest", run.path, "bought", "--json", CBOW_TEMPLATE_CACHE=str(small_text / "cache"))
+    assert json.loads(done.stdout)["results"][0]["text"] == run.nearest("bought")[0].text

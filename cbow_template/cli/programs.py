@@ -67,7 +67,7 @@ def _train(config: Config) -> Run | None:
 
     if (run := train_and_index(config, {word.partition("=")[0].lstrip("+") for word in _overrides()})) is None:
         return None
-    path, example = shlex.quote(str(run.path)), "TEMPLATE"
+    path, example = shlex.quote(str(run.path)), ""
     print(
         f"\nTrained in {run.metrics['train_seconds']:.0f} s, to a held-out loss of {run.metrics['heldout_loss']:.3f}."
     )
@@ -76,7 +76,11 @@ def _train(config: Config) -> Run | None:
     with suppress(CbowError):  # no index, or no templates
         for example in run.best_known_templates(3):
             _print_nearest(run, example, 3, None)
-    print(f"\nNext:\n  cbow-template nearest {path} {shlex.quote(example)}")
+    if example:
+        print(f"\nNext:\n  cbow-template nearest {path} {shlex.quote(example)}")
+        print(f"  cbow-template export {path} --format tsv --output rules.tsv")
+    else:
+        print(f"\nNext:\n  cbow-template export {path} --format word2vec --output vectors.txt")
     print(f"  cbow-template evaluate checkpoint={path}\n  tensorboard --logdir {path}")
     return run
 
