@@ -1,4 +1,4 @@
-"""Sources that query expansion leaves out. They stay in its ablation, to show whether a change makes one earn a place."""
+"""Sources that query expansion leaves out. Its ablation shows whether a change has made one earn a place."""
 
 from contextlib import suppress
 
