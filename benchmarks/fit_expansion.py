@@ -27,7 +27,6 @@ GROUPS = {
     "similar documents": ["smoothed", "neighbours"],
     "the best sentences": ["answer"],
     "the first sentence": ["title"],
-    "phrases": ["phrases"],
     "latent topics": ["topic"],
 }
 

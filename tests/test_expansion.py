@@ -100,7 +100,6 @@ def test_the_evidence_tells_apart_documents_with_the_same_words(collection_of):
     found = Expander(collection).examine(parse("solar panels degrade", collection)).features
     assert np.ptp(found["bm25"]) == 0
     assert (found["title"].argmax(), *found["title"][1:3]) == (0, 0, 0)
-    assert (found["phrases"] > 0).tolist() == [True, True, False, False]
     np.testing.assert_allclose(found["answer"], [4, 4, 4, 2 * (1 / 3) ** 2 + 2 * (2 / 3) ** 2], 1e-5)
 
 
@@ -129,6 +128,7 @@ def test_added_terms_belong_to_the_subject_of_the_query(judged_run, judged):
 
 def test_unknown_words_and_stop_words_come_back_usable(judged_run):
     assert judged_run.expand("Blorp’s C++ C#") == [Term(text, 1, "query") for text in ("blorp", "c++", "c#")]
+    assert [term.text for term in judged_run.expand("it has blorps")] == ["it", "has", "blorps"]
     assert [term.text for term in judged_run.expand("To be, or not to be")] == ["to", "be", "or", "not"]
 
 

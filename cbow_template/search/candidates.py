@@ -44,6 +44,14 @@ class Matches(NamedTuple):
         return table[rows]
 
 
+class Hits(NamedTuple):
+    """Each use of some stems in the candidates."""
+
+    candidate: Array
+    sentence: Array
+    word: Array  # a place among those stems
+
+
 class Candidates:
     def __init__(self, documents: Array, collection: Collection) -> None:
         self.documents, self.collection = documents, collection
@@ -54,23 +62,22 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.documents)
 
-    def find(self, stems: Array) -> tuple[Array, Array]:
-        """The tokens that are among some distinct stems, and which of the stems each is."""
+    def find(self, stems: Array) -> Hits:
         is_wanted = np.zeros(len(self.collection.idf), bool)
         is_wanted[stems] = True
         tokens, order = np.flatnonzero(is_wanted.take(self.stem)), np.argsort(stems)
-        return tokens, order[stems[order].searchsorted(self.stem[tokens])]
+        return Hits(self.owner[tokens], self.sentence[tokens], order[stems[order].searchsorted(self.stem[tokens])])
 
-    def densities(self, owners: Array, columns: Array, width: int) -> Array:
-        """How often each candidate has each column, over BM25's norm for its length."""
-        counts = np.bincount(owners * width + columns, minlength=len(self) * width).reshape(len(self), width)
-        return counts / self.norms[:, None]
+    def densities(self, hits: Hits, words: int) -> Array:
+        """How often each candidate has each word, over BM25's norm for its length."""
+        counts = np.bincount(hits.candidate * words + hits.word, minlength=len(self) * words)
+        return counts.reshape(len(self), words) / self.norms[:, None]
 
     def term_scores(self, stems: Array) -> Array:
         """What BM25 gives each candidate for each stem."""
-        tokens, which = self.find(stems)
-        return saturated(self.densities(self.owner[tokens], which, len(stems))) * self.collection.idf[stems]
+        return saturated(self.densities(self.find(stems), len(stems))) * self.collection.idf[stems]
 
 
 def saturated(density: Array) -> Array:
+    """BM25's score for a word, before the idf."""
     return density / (density + 1)

@@ -39,11 +39,11 @@ class Expander:
         return self.terms(query, self.examine(query), self.weights)
 
     def examine(self, query: Query) -> Examined | None:
-        """None if no document holds a word of the query."""
+        """None if the documents hold no word of the query that could tell its subject."""
+        if self.collection.is_function[query.stems].all():
+            return None
         matches = Matches.of(query, self.collection)
         documents = matches.best(self.collection)
-        if not len(documents):
-            return None
         encoded: dict[str, Array] = {}
         if self.semantic:
             documents, encoded = self.semantic.examine(query.text, documents, matches.scores)

@@ -34,7 +34,6 @@ class Query(NamedTuple):
     # For the words that the documents hold:
     stems: Array
     weights: Array
-    sequence: Array  # places in `stems`, as the words follow one another
 
 
 class _Typed(NamedTuple):
@@ -46,25 +45,22 @@ class _Typed(NamedTuple):
 def parse(text: str, collection: Collection) -> Query:
     typed = _typed(text, collection.language)
     words: dict[tuple[str, str], Word] = {}
-    sequence, seen = [], set()
+    seen = set()
     for item, stem in zip(typed, collection.language.stems([item.word for item in typed]), strict=True):
         is_stop_word = item.word in collection.language.stop_words
         number = -1 if is_stop_word else collection.number(stem)
         key = stem, item.written if is_stop_word or item.written != item.word else ""
         word = words.setdefault(key, Word(item.written, -1 if number in seen else number, 0.0))
-        sequence.append(number)
         seen.add(number)
         topicality = 1.0 if number < 0 else float(collection.topicality[number])
         word.weight += topicality * (FUNCTION_WORD_WEIGHT if item.is_function else 1)
     kept = _within_limit(list(words.values()))
     known = [word for word in kept if word.stem >= 0]
-    places = {word.stem: place for place, word in enumerate(known)}
     return Query(
         text=text,
         words=kept,
         stems=np.array([word.stem for word in known], np.int64),
         weights=np.array([word.weight for word in known], np.float32),
-        sequence=np.array([places[stem] for stem in sequence if stem in places], np.int64),
     )
 
 

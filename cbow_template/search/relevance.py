@@ -1,77 +1,71 @@
-"""Evidence that a candidate is relevant. Each feature is scaled so that a long query scores as a short one does."""
+"""Evidence that a candidate is relevant.
+
+Each feature is scaled to a like spread, whatever the query's length, since the fitter holds all weights down alike.
+"""
 
 import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import unit
-from .candidates import Candidates, Matches, saturated
+from .candidates import Candidates, Hits, Matches, saturated
 from .own_words import Query
 
 _NEIGHBOURS_SHARE = 0.7  # of a candidate's smoothed counts
-_SHARPNESS = 3.5
+_FIRST_GUESS = {"bm25": 3.5, "smoothed": 3.5, "answer": 3.5, "title": 1.75, "encoder": 3.5}  # log odds for each unit
+_TITLE_PRIOR = 5  # about one rare word, so that a title of one word is no perfect match
+_SENTENCE_KEYS = 1 << 16  # more than any document has sentences
 
 
 def features(query: Query, matches: Matches, candidates: Candidates, encoded: dict[str, Array]) -> dict[str, Array]:
     collection, documents = candidates.collection, candidates.documents
     strengths = query.weights * collection.idf[query.stems]
-    scaled = unit(strengths)
-    tokens, word = candidates.find(query.stems)
-    own = candidates.densities(candidates.owner[tokens], word, len(strengths))
+    hits = candidates.find(query.stems)
+    own = candidates.densities(hits, len(strengths))
     neighbours, shares = collection.neighbours[documents], collection.neighbour_shares[documents]
     around = np.einsum("dn,dnw->dw", shares, matches.densities(neighbours, len(strengths)))
     found = {
-        "bm25": saturated(own) @ scaled,
+        "bm25": saturated(own) @ unit(strengths),
         # Similar documents tend to be relevant together, and each lacks some of the words that it might have used.
-        "smoothed": saturated(own + _NEIGHBOURS_SHARE * (around - own)) @ scaled,
+        "smoothed": saturated(own + _NEIGHBOURS_SHARE * (around - own)) @ unit(strengths),
         "neighbours": np.sqrt((shares * matches.scores[neighbours] ** 2).sum(1)) / np.linalg.norm(strengths),
-        "phrases": _phrases(query, scaled, candidates, tokens, word),
-        **_sentences(query, candidates, tokens, word),
+        "answer": _answer(query, candidates, hits),
+        "title": _title(strengths, candidates, hits),
         **encoded,
     }
-    first_guess = sum(found.get(name, 0) for name in ("bm25", "smoothed", "answer", "encoder")) + found["title"] / 2
-    return found | {"topic": _topic(collection.topics[documents].astype(np.float32), first_guess)}
+    return found | {"topic": _topic(collection.topics[documents].astype(np.float32), found)}
 
 
-def _topic(topics: Array, first_guess: Array) -> Array:
-    """The cosine with the leading candidates. Where one leads by far, that is itself, so feedback cannot drift."""
-    return topics @ unit(np.exp(_SHARPNESS * (first_guess - first_guess.max())) @ topics)
+def _answer(query: Query, candidates: Candidates, hits: Hits) -> Array:
+    """The share of the query in the best sentence, and in the best two that follow one another.
 
-
-def _phrases(query: Query, scaled: Array, candidates: Candidates, tokens: Array, word: Array) -> Array:
-    """BM25 for the pairs of words that stand side by side in the query."""
-    size = len(scaled)
-    pairs = np.unique(query.sequence[:-1] * size + query.sequence[1:])
-    seen = word[:-1] * size + word[1:]
-    is_joined = (np.diff(tokens) == 1) & (np.diff(candidates.sentence[tokens]) == 0)
-    found = np.flatnonzero(is_joined & (np.diff(candidates.owner[tokens]) == 0) & np.isin(seen, pairs))
-    densities = candidates.densities(candidates.owner[tokens[found]], pairs.searchsorted(seen[found]), len(pairs))
-    return saturated(densities) @ np.minimum(scaled[pairs // size], scaled[pairs % size])
-
-
-def _sentences(query: Query, candidates: Candidates, tokens: Array, word: Array) -> dict[str, Array]:
-    """Squared shares of the query, so that they count only where a short passage holds most of it: an answer."""
+    Squared, it counts only where so short a passage holds most of the query, as the answer to a question does.
+    """
     collection = candidates.collection
-    idf = collection.idf[query.stems]
-    owner, sentence = candidates.owner[tokens], candidates.sentence[tokens]
-    # Candidates lie apart, so that only consecutive sentences of one differ by 1.
-    keys, rows = np.unique((owner << 17) + sentence, return_inverse=True)
-    holds = np.zeros((len(keys), len(idf)), np.float32)
-    holds[rows, word] = 1
-    with_next = holds.copy()
-    followed = np.flatnonzero(np.diff(keys) == 1)
-    with_next[followed] = np.maximum(holds[followed], holds[followed + 1])
-    shares = query.weights / collection.topicality[query.stems] * np.sqrt(idf)
-    shares /= shares.sum()
+    # An answer must hold the plain words too, so they count for more here than in BM25.
+    shares = query.weights / collection.topicality[query.stems] * np.sqrt(collection.idf[query.stems])
+    sentences, rows = np.unique(hits.candidate * _SENTENCE_KEYS + hits.sentence, return_inverse=True)
+    alone = np.zeros((len(sentences), len(shares)), np.float32)
+    alone[rows, hits.word] = 1
+    with_next, followed = alone.copy(), np.flatnonzero(np.diff(sentences) == 1)
+    with_next[followed] = np.maximum(alone[followed], alone[followed + 1])
     best = np.zeros((2, len(candidates)), np.float32)
-    np.maximum.at(best[0], keys >> 17, holds @ shares)
-    np.maximum.at(best[1], keys >> 17, with_next @ shares)
+    for row, holds in zip(best, (alone, with_next), strict=True):
+        np.maximum.at(row, sentences // _SENTENCE_KEYS, holds @ shares / shares.sum())
+    return 2 * (best**2).sum(0)
 
-    is_title = keys % (1 << 17) == 0
-    in_title = np.zeros((len(candidates), len(idf)), np.float32)
-    in_title[keys[is_title] >> 17] = holds[is_title]
-    first = np.flatnonzero(candidates.sentence == 0)
-    stems = candidates.stem[first]
-    title = np.bincount(candidates.owner[first], collection.idf[stems] * collection.topicality[stems], len(candidates))
-    strengths = query.weights * idf
-    dice = 2 * (in_title @ strengths) / (title + strengths.sum() + 5)
-    return {"answer": 2 * (best**2).sum(0), "title": 2 * dice}
+
+def _title(strengths: Array, candidates: Candidates, hits: Hits) -> Array:
+    """Twice the Dice overlap of the query with the first sentence."""
+    collection, is_first = candidates.collection, hits.sentence == 0
+    holds = np.zeros((len(candidates), len(strengths)), np.float32)
+    holds[hits.candidate[is_first], hits.word[is_first]] = 1
+    tokens = np.flatnonzero(candidates.sentence == 0)
+    stems = candidates.stem[tokens]
+    size = np.bincount(candidates.owner[tokens], collection.idf[stems] * collection.topicality[stems], len(candidates))
+    return 4 * (holds @ strengths) / (size + strengths.sum() + _TITLE_PRIOR)
+
+
+def _topic(topics: Array, found: dict[str, Array]) -> Array:
+    """The cosine with the leading candidates. Where one leads by far, that is itself, so feedback cannot drift."""
+    log_odds = np.sum([weight * found[name] for name, weight in _FIRST_GUESS.items() if name in found], 0)
+    return topics @ unit(np.exp(log_odds - log_odds.max()) @ topics)
