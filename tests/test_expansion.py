@@ -180,6 +180,7 @@ def test_a_long_document_is_cut_and_a_huge_collection_is_sampled(collection_of, 
         "Cats sleep here." + " Cats sleep here." * 7,
         "Birds sing.",
     ]
+    assert [term.text for term in Expander(collection).expand("dogs")] == ["dogs"]  # only outside the sample
 
 
 @pytest.mark.parametrize("documents", [["Cats sleep."], ["It is the.", "Cats."], ["It is."], ["Cats sleep."] * 3])

@@ -40,10 +40,10 @@ class Expander:
 
     def examine(self, query: Query) -> Examined | None:
         """None if the documents hold no word of the query that could tell its subject."""
-        if self.collection.is_function[query.stems].all():
-            return None
         matches = Matches.of(query, self.collection)
         documents = matches.best(self.collection)
+        if not len(documents) or self.collection.is_function[query.stems].all():
+            return None
         encoded: dict[str, Array] = {}
         if self.semantic:
             documents, encoded = self.semantic.examine(query.text, documents, matches.scores)
@@ -56,9 +56,8 @@ class Expander:
             relevance = np.sum([weight * examined.features[name] for name, weight in weights.items()], 0)
             added = feedback_stems(query, examined.candidates, relevance)
             stems, prior = np.r_[query.stems, added], np.r_[query.weights, np.zeros(len(added))]
-            fitted = dict(
-                zip(stems.tolist(), fit_weights(stems, prior, examined.candidates, relevance).tolist(), strict=True)
-            )
+            found = fit_weights(stems, prior, examined.candidates, relevance)
+            fitted = dict(zip(stems.tolist(), found.tolist(), strict=True))
         own = [Term(word.text, round(fitted.pop(word.stem, word.weight), 3), "query") for word in query.words]
         new = [Term(self.collection.spellings[stem], round(weight, 3), "documents") for stem, weight in fitted.items()]
         new += other_scripts(query, own, self.collection)
