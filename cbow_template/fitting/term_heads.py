@@ -21,7 +21,8 @@ _CUES = "cue_same cue_short cue_former cue_loose cue_brackets"
 # Each kind sees only the evidence that bears on it, since a few hundred labels cannot tell chance from cause.
 FEATURES = {
     Link.SPELLING: f"""{_USE} length shares_sense ordinary_words is_regional is_split has_tiny_part has_function_word
-        is_dotted is_accented is_hyphenated parts_are_words one_has_capitals capitals_low has_digits""",
+        is_dotted is_accented is_hyphenated parts_are_words one_has_capitals capitals_low has_digits
+        lone_capitals sure_cosine""",
     Link.ACRONYM: """cost cost_per_letter inner_letters skipped_words missing_letters letters lacks_capitals is_defined
         definitions share_of_definitions is_short_first is_whole ordinary_words has_comma undefined_cosine
         undefined_absent is_cased cue_short""",
@@ -33,7 +34,9 @@ FEATURES = {
         rate_low rate_high noun_low capitals_low capitals_high nested_high other_names usual_meaning gap_low gap_high
         lead_low lead_high thesaurus_synonym thesaurus_broader thesaurus_sibling thesaurus_defining thesaurus_listed
         thesaurus_derived thesaurus_opposite length length_ratio is_phrase both_are_phrases shared_words holds same_head
-        same_start is_subsequence numbers_differ ordinary_words one_has_capitals corpus_size cue_same cue_brackets""",
+        same_start is_subsequence numbers_differ ordinary_words one_has_capitals corpus_size cue_same cue_brackets
+        same_acronym other_acronyms swaps_one_word sure_cosine sure_lead is_unlisted unlisted_cosine absent_sense
+        absent_name absent_full_name name_holds name_cosine""",
 }
 _PENALTIES = {Link.SPELLING: 4.0, Link.ACRONYM: 4.0, Link.ALIAS: 5.0, Link.SYNONYM: 10.0}
 

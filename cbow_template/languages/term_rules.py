@@ -35,7 +35,12 @@ class TermRules(ABC):
     or_words: Set[str]  # between siblings or synonyms
 
     @abstractmethod
-    def aliases(self, sentence: str) -> Iterator[Alias]: ...
+    def aliases(self, sentence: str) -> Iterator[Alias]:
+        """Those that words announce."""
+
+    @abstractmethod
+    def bracketed(self, sentence: str) -> Iterator[Alias]:
+        """Those that only stand in brackets after a term."""
 
     @abstractmethod
     def thesaurus(self) -> "Thesaurus":

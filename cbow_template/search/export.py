@@ -15,8 +15,9 @@ from ..templates.finder import Finder
 from ..templates.rules import THRESHOLD, confident_answers, synonym_rules
 from ..templates.rules import Rule as TemplateRule
 from ..terms.glossary import Entry
+from .collection import Collection
 from .review import Review
-from .rules import Rule, template_rules, term_rules
+from .rules import Rule, outweighs, template_rules, term_rules
 
 FORMATS = ("word2vec", "solr", "jsonl", "tsv")
 TERM_THRESHOLD = 0.9
@@ -25,6 +26,7 @@ TERM_THRESHOLD = 0.9
 class Sources(NamedTuple):
     store: Store
     finder: Finder
+    collection: Callable[[], Collection]
     terms: Callable[[float], Iterable[Entry]]  # those with synonyms of at least that score
 
 
@@ -65,7 +67,9 @@ def write_rules(path: Path, format: str, sources: Sources, threshold: float | No
         if format == "jsonl":
             lines = _json_lines(review, rules, confident_answers(finder, for_templates))
         else:
-            rules = review.apply([*rules, *template_rules(synonym_rules(finder, for_templates), store.language)])
+            rules += template_rules(synonym_rules(finder, for_templates), store.language)
+            collection = sources.collection()
+            rules = review.apply(rule for rule in rules if not outweighs(rule, collection))
             lines = [solr_rule(group[0].term, [rule.synonym for rule in group]) for group in _by_term(rules)]
         stream.write(review.table(rules) if format == "tsv" else "".join(f"{line}\n" for line in lines).encode())
     return len(lines)

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
 
 from ..corpus.store import Store
 from ..languages import Language
@@ -11,10 +14,13 @@ from ..templates import rules as templates
 from ..terms.glossary import Entry
 from ..terms.keys import has_capitals
 from .analysis import analyse, engine_words
+from .collection import Collection
 
 # An analyser drops these, and "C++" or ".NET" would then match every "C" or "net".
 _LOST_SIGN = re.compile(r"[^\w\s'’.,&/·‧•\-–]|(?<!\w)\.\w|-$")
 _MAX_CLASH = 0.25  # how often a word with an acronym's stem may occur, for each use of the acronym
+_MAX_EXTRA_WEIGHT = 2.0  # in units of idf
+_MIN_GAIN = 2  # documents found, for each that is pushed down
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,24 @@ def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
                         yield Rule(
                             text, answer.text, answer.kind, answer.score, entry.count, answer.count, answer.example
                         )
+
+
+def outweighs(rule: Rule, collection: Collection) -> bool:
+    """Whether a phrase would push the documents that have the searcher's own term down, and find few others.
+
+    Lucene gives a phrase the weight of all its words. With "SARS => severe acute respiratory syndrome", the few
+    documents that spell it out would come first in every search for SARS.
+    """
+    term, synonym = (
+        [collection.number(s) for s in analyse(text, collection.language)] for text in (rule.term, rule.synonym)
+    )
+    if len(term) == len(synonym) == 1 or min(term + synonym) < 0:
+        return False
+    if collection.idf[synonym].sum() - collection.idf[term].sum() <= _MAX_EXTRA_WEIGHT:
+        return False
+    ours, theirs = (reduce(np.intersect1d, (collection.postings[s][0] for s in stems)) for stems in (term, synonym))
+    both = len(np.intersect1d(ours, theirs))
+    return len(ours) - both > 1 and len(theirs) - both < _MIN_GAIN * (len(ours) - both)
 
 
 def says_something(text: str, language: Language) -> bool:

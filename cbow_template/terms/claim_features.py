@@ -31,7 +31,14 @@ def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Cl
         return np.bincount(pairs.ravel(), values.repeat(2), len(usage.texts))[pairs].max(1)
 
     defined = np.expm1(features["definitions"])
+    acronym = np.full(len(usage.texts), -1)  # for each long form, the one that it is most often given
+    for row in np.flatnonzero(defined)[np.argsort(defined[defined > 0], kind="stable")].tolist():
+        given = (claims[row] or Claims()).name
+        acronym[pairs[row].sum() - given] = given
+    first, second = acronym[pairs].T
     return features | {
+        "same_acronym": (first == second) & (first >= 0),
+        "other_acronyms": (first != second) & (first >= 0) & (second >= 0),
         "share_of_definitions": defined / np.maximum(most_for_either(defined), 1),
         # A maker's name stands in brackets after many products, and is an alias of none.
         "partners": np.log1p(most_for_either(features["aliases"] > 0)),

@@ -37,14 +37,14 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     joiners = {"and": rules.and_words, "or": rules.or_words, "comma": ",，", "bracket": "(（"}
     plurals = candidates.plurals
     matches = Matcher(wording, candidates.terms, plurals).find(
-        candidates.pairs, {name: wording.among(frozenset(words)) for name, words in joiners.items()}
+        candidates.pairs, {name: wording.among(words) for name, words in joiners.items()}
     )
     usage = describe_terms(wording, lexicon, candidates, matches)
     pairs = np.column_stack(np.divmod(candidates.pairs, 1 << 32))
     listed = candidates.listed_features(candidates.pairs)
 
     counts = np.sort(usage.counts[pairs], 1)
-    min_noun_share = 0.25 if lexicon.language.has_fixed_word_classes else 0
+    min_noun_share = 0.15 if lexicon.language.has_fixed_word_classes else 0
     is_listed = (counts[:, 1] >= _MIN_LISTED_COUNT) & ((counts[:, 0] > 0) | (listed["sense_low"] >= MIN_SENSE_SHARE))
     is_listed &= (listed["shares_sense"] > 0) | (listed["translation"] > 0) & (counts[:, 0] >= _MIN_LISTED_COUNT)
     is_listed &= (usage.noun_share[pairs].max(1) >= 0.5) & (usage.noun_share[pairs].min(1) >= min_noun_share)
@@ -61,10 +61,7 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     features |= shape_features(wording, usage, pairs, is_spelling)
     claims = [candidates.claims.get(pair) for pair in map(tuple, pairs.tolist())]
     features |= claim_features(wording, usage, pairs, claims)
-    # Only an acronym that no sentence defines needs its contexts to agree.
-    is_undefined = features["definitions"] == 0
-    features["is_defined"], features["undefined_absent"] = ~is_undefined, is_undefined & features["is_absent"]
-    features["undefined_cosine"] = is_undefined * features["cosine"]
+    features |= _interactions(features)
     links = np.select(
         [is_spelling, features["is_acronym"] > 0, features["aliases"] > 0],
         [Link.SPELLING, Link.ACRONYM, Link.ALIAS],
@@ -77,6 +74,28 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     return Table(
         usage, plurals, pairs, links, positions, names, {name: v.astype(np.float32) for name, v in features.items()}
     )
+
+
+def _interactions(features: dict[str, Array]) -> dict[str, Array]:
+    """Evidence that counts only in the presence of other evidence."""
+    is_undefined, is_absent, cosine = features["definitions"] == 0, features["is_absent"], features["cosine"]
+    is_unlisted, is_name = features["shares_sense"] == 0, features["capitals_low"]
+    sureness = np.minimum(features["count_low"], 5) / 5  # of a vector
+    return {
+        "is_defined": ~is_undefined,
+        "undefined_absent": is_undefined * is_absent,
+        "undefined_cosine": is_undefined * cosine,
+        "sure_cosine": sureness * cosine,
+        "sure_lead": sureness * features["lead_low"],
+        "is_unlisted": is_unlisted,
+        "unlisted_cosine": is_unlisted * cosine,
+        "absent_sense": is_absent * features["sense_low"],
+        "absent_name": is_absent * features["is_listed_name"],
+        "absent_full_name": is_absent * features["is_listed_name"] * features["holds"] * features["same_head"],
+        "name_holds": is_name * features["holds"],
+        "name_cosine": is_name * cosine,
+        "lone_capitals": features["capitals_gap"] * (features["count_high"] - features["count_low"]),
+    }
 
 
 def _among(keys: Array, pairs: Iterable[Pair]) -> Array:

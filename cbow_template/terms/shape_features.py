@@ -20,6 +20,7 @@ class _Shape(NamedTuple):
     is_phrase: bool
     shared_words: float
     holds: bool  # all the words of the shorter are in the longer
+    swaps_one_word: bool
     same_head: bool
     same_start: bool
     is_subsequence: bool
@@ -58,6 +59,7 @@ def shape_features(wording: Wording, usage: Usage, pairs: Array, is_spelling: Ar
             is_phrase=len(many) > 1,
             shared_words=shared and shared / len({*few, *many}),
             holds=shared == len(set(few)),
+            swaps_one_word=len(few) == len(many) > 1 and shared == len(few) - 1,
             same_head=few[-1] == many[-1],
             same_start=few[0] == many[0] or keys[a][:4] == keys[b][:4],
             is_subsequence=all(letter in letters for letter in keys[a]),

@@ -56,7 +56,7 @@ def describe_terms(wording: Wording, lexicon: Lexicon, candidates: Candidates, m
     for term in np.flatnonzero(matches.counts).tolist():
         entries[term] = lexicon.entry(keys[term], Kind.WORD)
     is_capital = wording.is_capitalised
-    is_content = wording.is_content[first] & (store.form_kind[last] >= Kind.NUMBER)
+    is_content = wording.is_content[first] & ((store.form_kind[last] >= Kind.NUMBER) | is_capital[last])
     is_name = np.array([text[0].isupper() for text in texts]) & wording.is_cased
     return Usage(
         keys,

@@ -1,9 +1,11 @@
 """How a corpus writes its words: their keys, and what their capitals mean."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Array
 from ..corpus.store import Store
 from ..text.tokens import Kind
 from .keys import has_capitals, is_plural_acronym, keys_of
@@ -36,7 +38,7 @@ class Wording:
             self.is_plural_acronym[form] = is_plural_acronym(self.texts[form])
         self.is_content = store.form_kind > Kind.NUMBER
 
-    def among(self, words: set[str] | frozenset[str]) -> np.ndarray:
+    def among(self, words: Iterable[str]) -> Array:
         """Which forms are those words."""
         found = np.zeros(len(self.store.words), bool)
         found[[self._word_ids[word] for word in words if word in self._word_ids]] = True

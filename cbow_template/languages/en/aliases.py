@@ -43,9 +43,18 @@ def aliases(sentence: str) -> Iterator[Alias]:
         end = match.end() if match else end
         if match and (cue := _cue(match)):
             yield from _around(sentence, match, cue)
+    if "(or " in sentence:
+        yield from _in_brackets(sentence, Cue.LOOSE)
+
+
+def bracketed(sentence: str) -> Iterator[Alias]:
+    return _in_brackets(sentence, Cue.BRACKETS)
+
+
+def _in_brackets(sentence: str, cue: Cue) -> Iterator[Alias]:
     for match in _BRACKETS.finditer(sentence):
-        cue = Cue.LOOSE if match["or"] else Cue.BRACKETS
-        yield from (alias for alias in _around(sentence, match, cue) if alias.is_closed)
+        if bool(match["or"]) == (cue == Cue.LOOSE):
+            yield from (alias for alias in _around(sentence, match, cue) if alias.is_closed)
 
 
 def may_lead_cue(word: str) -> bool:

@@ -48,7 +48,7 @@ class EnglishTerms(TermRules):
     cue_words, and_words, or_words = aliases.CUE_WORDS, frozenset(["and", "&", "versus", "vs."]), frozenset(["or", "/"])
 
     weak_cue_words, may_lead_cue = aliases.WEAK_CUE_WORDS, staticmethod(aliases.may_lead_cue)
-    aliases = staticmethod(aliases.aliases)
+    aliases, bracketed = staticmethod(aliases.aliases), staticmethod(aliases.bracketed)
 
     def thesaurus(self) -> "Thesaurus":
         from .thesauri import parse_wordnet

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...text.tokens import Kind
 from ..term_rules import Alias, Cue, TermRules
+from .segmenter import tokenise
+from .words import PRONOUNS
 
 if TYPE_CHECKING:
     from ..thesaurus import Thesaurus
@@ -28,9 +31,11 @@ _SUBJECT = re.compile(
 _NAME_END = r"(、|或者?(?!\w?[称译])|等?(?=[，,。；;）)]|$)|(?=是))"
 _NAME = re.compile(rf" ?{_OPEN}({_LETTER}+?{_LATIN_WORDS}){_CLOSE}(?:[（(][^（）()]*[）)])?{_NAME_END}")
 _LATIN_NAME = re.compile(r"[（(：:] ?([A-Za-z][A-Za-z0-9'&-]*(?: [A-Za-z0-9'&-]+)+)[，,；;] ?$")
-_BRACKETS = re.compile(rf"(?:^|(?<=[，、。：])){_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
-# Words of a clause, which show that what was taken for a term is more than one.
-_CLAUSE = re.compile("[的是了被在于将把其该这此他她它们因但]|称|或|^(?:[与及而为由从即并之]|虽然|所以)")
+_BRACKETS = re.compile(rf"{_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
+# These show that what was taken for a term is a clause.
+_CLAUSE_WORDS = PRONOUNS | frozenset(
+    "的 是 了 被 在 于 将 把 其 该 这 此 因 但 或 而 为 由 从 即 并 称 虽然 所以 据 根据".split()
+)
 _MAX_CHARACTERS = 20
 
 
@@ -47,9 +52,7 @@ class ChineseTerms(TermRules):
             # In a chain such as "X，又称Y，简称Z", every name is X's.
             if not first or len(sentence[end : match.start()].strip("，,；; ")) > 1:
                 subject = _SUBJECT.search(sentence, max(match.start() - 150, 0), match.start())
-                first, is_subject = (
-                    (subject[1], _is_bounded(subject)) if subject and _is_term(subject[1]) else ("", False)
-                )
+                first, is_subject = _subject(subject) if subject else ("", False)
             end = match.end()
             while first and (name := _NAME.match(sentence, end)):
                 if _is_term(name[1]):
@@ -61,9 +64,12 @@ class ChineseTerms(TermRules):
                 end = name.end()
                 if name[2] in ("", "等"):
                     break
+
+    def bracketed(self, sentence: str) -> Iterator[Alias]:
         for match in _BRACKETS.finditer(sentence):
-            if _is_term(match[1]) and _is_term(match[2]) and not _CUE.search(match[2]):
-                yield Alias(match[1], match[2], Cue.BRACKETS, match.start() == 0, is_description=False, is_closed=True)
+            first, is_subject = _subject(match)
+            if first and _is_term(match[2]) and not _CUE.search(match[2]):
+                yield Alias(first, match[2], Cue.BRACKETS, is_subject, is_description=False, is_closed=True)
 
     def thesaurus(self) -> "Thesaurus":
         from .cilin import read_cilin
@@ -71,12 +77,16 @@ class ChineseTerms(TermRules):
         return read_cilin()
 
 
-def _is_bounded(subject: re.Match[str]) -> bool:
-    """It opens the sentence, or stands in quotation marks."""
-    return subject.start() == 0 or subject.start() < subject.start(1)
+def _subject(match: re.Match[str]) -> tuple[str, bool]:
+    """The term that ends a run of characters, and whether the sentence's start or quotation marks bound it."""
+    text = match[1]
+    if (match.start() == 0 or match.start() < match.start(1)) and _is_term(text):
+        return text, True
+    outside = [t for t in tokenise(text)[:-1] if t.word in _CLAUSE_WORDS or t.kind in (Kind.VERB, Kind.FUNCTION)]
+    text = text[outside[-1].end :].strip() if outside else text
+    return (text if _is_term(text) else ""), False
 
 
 def _is_term(text: str) -> bool:
-    return 1 < len(text) <= _MAX_CHARACTERS * (3 if text.isascii() else 1) and not (
-        _CLAUSE.search(text) or text.isdigit()
-    )
+    is_sized = 1 < len(text) <= _MAX_CHARACTERS * (3 if text.isascii() else 1) and not text.isdigit()
+    return is_sized and "称" not in text and _CLAUSE_WORDS.isdisjoint(token.word for token in tokenise(text))
