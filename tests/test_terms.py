@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cbow_template import CbowError, languages
 from cbow_template.arrays.keys import pair_keys
-from cbow_template.fitting.term_heads import fit_logistic
+from cbow_template.fitting.term_heads import fit_head
 from cbow_template.terms.acronyms import defined_acronyms
 from cbow_template.terms.keys import Hashes
 from cbow_template.terms.matching import Matcher
@@ -185,5 +185,5 @@ def test_the_fitter_recovers_known_odds():
     random = np.random.default_rng(0)
     features = {"a": random.normal(size=20_000), "b": random.normal(size=20_000)}
     truth = 1 / (1 + np.exp(-(2 * features["a"] - features["b"] + 0.5)))
-    head = fit_logistic(features, random.random(len(truth)) < truth, penalty=1.0)
+    head = fit_head(features, random.random(len(truth)) < truth, penalty=1.0)
     assert np.abs(probabilities(head, features) - truth).max() < 0.04

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..arrays.head import Head, standardise
-from ..arrays.vectors import sigmoid
+from ..arrays.head import Head
 from ..terms.features import Table
 from ..terms.kinds import Link
 from ..terms.scorer import probabilities
 from ..text.tables import read_table
+from .ridge import fit_ridge
 
-_FOLDS = 10
+_FOLDS, _BIAS_PENALTY = 10, 0.05
 _USE = "count_low count_high capitals_gap cosine neighbours topic is_absent"
 _JOINS = "share_joined_by_and share_joined_by_comma share_joined_by_or share_joined_by_bracket"
 _CUES = "cue_same cue_short cue_former cue_loose cue_brackets"
@@ -28,7 +28,8 @@ FEATURES = {
         undefined_absent is_cased cue_short""",
     Link.ALIAS: f"""{_USE} {_CUES} rate_high aliases is_subject is_description is_closed both_ways partners length
         length_ratio shared_words holds same_head same_start is_subsequence numbers_differ one_has_number
-        scripts_differ ordinary_words capitals_low noun_low one_has_capitals both_are_phrases""",
+        scripts_differ ordinary_words capitals_low noun_low one_has_capitals both_are_phrases
+        short_of_frequent""",
     Link.SYNONYM: f"""{_USE} {_JOINS} shares_sense sense_low sense_high sense_overlap sense_size senses_low senses_high
         is_listed_name is_broader is_sibling translation translations joined_by_and joined_by_or joined_by_bracket
         rate_low rate_high noun_low capitals_low capitals_high nested_high other_names usual_meaning gap_low gap_high
@@ -36,7 +37,7 @@ FEATURES = {
         thesaurus_derived thesaurus_opposite length length_ratio is_phrase both_are_phrases shared_words holds same_head
         same_start is_subsequence numbers_differ ordinary_words one_has_capitals corpus_size cue_same cue_brackets
         same_acronym other_acronyms swaps_one_word sure_cosine sure_lead is_unlisted unlisted_cosine absent_sense
-        absent_name absent_full_name name_holds name_cosine""",
+        absent_name absent_full_name name_holds name_cosine is_referred cue_short""",
 }
 _PENALTIES = {Link.SPELLING: 4.0, Link.ACRONYM: 4.0, Link.ALIAS: 5.0, Link.SYNONYM: 10.0}
 
@@ -74,20 +75,12 @@ def fit_heads(data: Labelled) -> Iterator[tuple[Link, Head, Array]]:
 def fit_with_folds(features: dict[str, Array], labels: Array, penalty: float) -> tuple[Head, Array]:
     folds, held_out = np.arange(len(labels)) % _FOLDS, np.zeros(len(labels))
     for fold in range(_FOLDS):
-        head = fit_logistic({name: v[folds != fold] for name, v in features.items()}, labels[folds != fold], penalty)
+        head = fit_head({name: v[folds != fold] for name, v in features.items()}, labels[folds != fold], penalty)
         held_out[folds == fold] = probabilities(head, {name: v[folds == fold] for name, v in features.items()})
-    return fit_logistic(features, labels, penalty), held_out
+    return fit_head(features, labels, penalty), held_out
 
 
-def fit_logistic(features: dict[str, Array], labels: Array, penalty: float) -> Head:
-    """Ridge logistic regression, by Newton's method."""
+def fit_head(features: dict[str, Array], labels: Array, penalty: float) -> Head:
     values = np.column_stack(list(features.values()))
-    mean, scale = values.mean(0), values.std(0) + 0.05
-    inputs = np.c_[standardise(values, mean, scale), np.ones(len(values))]
-    ridge, weights = np.r_[np.full(len(mean), penalty), 0.05], np.zeros(len(mean) + 1)
-    for _ in range(25):
-        predicted = sigmoid(inputs @ weights)
-        curvature = (inputs.T * predicted * (1 - predicted)) @ inputs + np.diag(ridge)
-        weights -= np.linalg.solve(curvature, inputs.T @ (predicted - labels) + ridge * weights)
-    none = np.zeros(0)
-    return Head(list(features), mean, scale, weights[:-1], np.zeros((0, len(mean))), none, none, float(weights[-1]))
+    penalties = np.r_[np.full(len(features), penalty), _BIAS_PENALTY]
+    return fit_ridge(list(features), values, labels, penalties, values.mean(0), values.std(0) + 0.05)

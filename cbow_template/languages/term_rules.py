@@ -46,6 +46,10 @@ class TermRules(ABC):
     def thesaurus(self) -> "Thesaurus":
         """With its names, in their own case."""
 
+    def cross_references(self) -> list[tuple[str, str]]:
+        """Words that the dictionary gives as short for another, or as another way to write it."""
+        return []
+
     def may_lead_cue(self, word: str) -> bool:
         return True
 

@@ -88,7 +88,7 @@ def _shown_links(table: Table) -> Array:
         table.features["scripts_differ"] > 0
     )
     return np.where(
-        (table.links == Link.ALIAS) & (is_short | (table.features["cue_short"] > 0)), Link.ACRONYM, table.links
+        (table.links >= Link.ALIAS) & (is_short | (table.features["cue_short"] > 0)), Link.ACRONYM, table.links
     )
 
 

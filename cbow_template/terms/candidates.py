@@ -71,6 +71,7 @@ class Candidates:
         pairs, features = folder.array("pairs"), folder.array("features")
         may_occur = self._may_occur(keys) | self._may_occur(plurals)
         is_plain = features[:, listed.FEATURES.index("sense_low")] >= MIN_SENSE_SHARE
+        is_plain |= features[:, listed.FEATURES.index("is_referred")] > 0
         is_wanted = may_occur[pairs].sum(1) >= np.where(is_plain, 1, 2)
         terms = np.zeros(len(keys), np.int64)
         for row in np.unique(pairs[is_wanted]).tolist():

@@ -48,6 +48,7 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     is_listed = (counts[:, 1] >= _MIN_LISTED_COUNT) & ((counts[:, 0] > 0) | (listed["sense_low"] >= MIN_SENSE_SHARE))
     is_listed &= (listed["shares_sense"] > 0) | (listed["translation"] > 0) & (counts[:, 0] >= _MIN_LISTED_COUNT)
     is_listed &= (usage.noun_share[pairs].max(1) >= 0.5) & (usage.noun_share[pairs].min(1) >= min_noun_share)
+    is_listed |= (listed["is_referred"] > 0) & (counts[:, 1] > 0)
     is_defined, is_spelling = (_among(candidates.pairs, chosen) for chosen in (candidates.claims, candidates.spellings))
     is_spelling &= (counts[:, 1] > 0) & ((counts[:, 0] > 0) | (listed["shares_sense"] > 0))
     kept = np.flatnonzero(is_listed | is_defined | is_spelling)
@@ -67,13 +68,16 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
         [Link.SPELLING, Link.ACRONYM, Link.ALIAS],
         Link.SYNONYM,
     )
-    # Brackets alone do not make an alias of two words that the thesaurus knows.
-    links[(links == Link.ALIAS) & (features["shares_sense"] + features["translation"] > 0)] = Link.SYNONYM
+    # Where a dictionary knows both words, its evidence and a cue's are weighed together.
+    is_known = features["shares_sense"] + features["translation"] + features["is_referred"] > 0
+    links[(links == Link.ALIAS) & is_known] = Link.SYNONYM
+    # The thesaurus has its mistakes. A corpus that writes CEO and COO tells the two officers apart.
+    are_siblings = (links == Link.SYNONYM) & (features["other_acronyms"] * features["shared_words"] > features["holds"])
     positions = np.array([claim.position if claim else 0 for claim in claims], np.int64)
     names = np.array([claim.name if claim else -1 for claim in claims], np.int64)
-    return Table(
-        usage, plurals, pairs, links, positions, names, {name: v.astype(np.float32) for name, v in features.items()}
-    )
+    kept = np.flatnonzero(~are_siblings)
+    features = {name: values[kept].astype(np.float32) for name, values in features.items()}
+    return Table(usage, plurals, pairs[kept], links[kept], positions[kept], names[kept], features)
 
 
 def _interactions(features: dict[str, Array]) -> dict[str, Array]:
@@ -92,6 +96,7 @@ def _interactions(features: dict[str, Array]) -> dict[str, Array]:
         "absent_sense": is_absent * features["sense_low"],
         "absent_name": is_absent * features["is_listed_name"],
         "absent_full_name": is_absent * features["is_listed_name"] * features["holds"] * features["same_head"],
+        "short_of_frequent": features["is_subsequence"] * features["rate_high"],
         "name_holds": is_name * features["holds"],
         "name_cosine": is_name * cosine,
         "lone_capitals": features["capitals_gap"] * (features["count_high"] - features["count_low"]),

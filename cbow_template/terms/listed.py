@@ -18,9 +18,9 @@ from .keys import has_capitals, keys_of
 
 FEATURES = (
     *("shares_sense", "sense_low", "sense_high", "sense_overlap", "sense_size", "senses_low", "senses_high"),
-    *("is_listed_name", "is_broader", "is_sibling", "translation", "translations"),
+    *("is_listed_name", "is_broader", "is_sibling", "translation", "translations", "is_referred"),
 )
-_VERSION = 1
+_VERSION = 2
 _MAX_SHARERS = 24  # of one sense or translation, beyond which it says little
 _MIN_TRANSLATION = 0.2
 _TERM = re.compile(r"[^\W\d_][\w'.-]*(?: [\w'.-]+){0,3}")
@@ -40,6 +40,8 @@ def _write(language: Language, out: FolderWriter) -> None:
     if dictionary.is_verb is not None:
         is_term &= ~dictionary.is_verb
     texts = lemmas + [words[row] for row in np.flatnonzero(is_term).tolist()]
+    translated_end = len(texts)
+    texts += [word for pair in rules.cross_references() for word in pair]
     keys = keys_of(texts, language)
     number: dict[tuple[str, bool], int] = {}
     ids = np.array([number.setdefault(item, len(number)) for item in zip(keys, map(has_capitals, texts), strict=True)])
@@ -51,16 +53,17 @@ def _write(language: Language, out: FolderWriter) -> None:
     members = shares.sign()
     names = matrix(lemma, sense, np.array([text[0].isupper() for text in lemmas]), shape)
     translation = as_numpy(dictionary.translation.filter(is_term).dictionary_encode().indices)
-    translated = matrix(ids[len(lemmas) :], translation, 1, (size, translation.max() + 1)).sign()
+    translated = matrix(ids[len(lemmas) : translated_end], translation, 1, (size, translation.max() + 1)).sign()
 
     def shared(left: sparse.csr_array, right: sparse.csr_array) -> Array:
         return np.asarray((left[first] * right[second]).sum(1))
 
-    first, second = np.divmod(np.union1d(_sharing(members), _sharing(translated)), 1 << 32)
+    referred = pair_keys(*np.sort(ids[translated_end:].reshape(-1, 2), 1).T)
+    first, second = np.divmod(np.unique(np.r_[_sharing(members), _sharing(translated), referred]), 1 << 32)
     common, translations = shared(members, members), translated.sum(1)
     both = shared(translated, translated)
     cosine = both / np.sqrt(np.maximum(translations[first] * translations[second], 1))
-    kept = (common > 0) | (cosine >= _MIN_TRANSLATION)
+    kept = (common > 0) | (cosine >= _MIN_TRANSLATION) | np.isin(pair_keys(first, second), referred)
     first, second, common, both, cosine = (column[kept] for column in (first, second, common, both, cosine))
     sense_shares = np.sort([shared(shares, members), shared(members, shares)], 0)
     senses = np.sort(np.log1p(np.bincount(lemma, minlength=size))[np.array([first, second])], 0)
@@ -80,6 +83,7 @@ def _write(language: Language, out: FolderWriter) -> None:
         "is_sibling": (shared(parents, parents) > 0) & (common == 0),
         "translation": cosine,
         "translations": np.log1p(both),
+        "is_referred": np.isin(pair_keys(first, second), referred),
     }
     used, pairs = np.unique(np.c_[first, second], return_inverse=True)
     # Of "Turkey" and "turkey", the noun in small letters stands for both.

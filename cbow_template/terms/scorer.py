@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Array
+from ..arrays.head import Head
 from ..arrays.vectors import sigmoid
 from ..languages import Language
 from ..storage.folders import read_json
-from ..substitutes.head import Head
 from .kinds import Link
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
+from ..arrays.head import Head
 from ..storage.folders import read_json
-from ..substitutes.head import Head
 from .scorer import probabilities
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...text.tokens import Kind
+from ...text.tokens import HAN, Kind
 from ..term_rules import Alias, Cue, TermRules
 from .segmenter import tokenise
 from .words import PRONOUNS
@@ -35,6 +35,10 @@ _BRACKETS = re.compile(rf"{_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
 # These show that what was taken for a term is a clause.
 _CLAUSE_WORDS = PRONOUNS | frozenset(
     "的 是 了 被 在 于 将 把 其 该 这 此 因 但 或 而 为 由 从 即 并 称 虽然 所以 据 根据".split()
+)
+_REFERENCE = re.compile(
+    r"[/(](?:abbr\. (?:for|to|of)|also (?:written|called|known as)|same as|variant of) "
+    rf"[ -.0-~]*?(?:{HAN.pattern}+\|)?({HAN.pattern}{{2,}})(?:\[[^]]*\])?[/)]"
 )
 _MAX_CHARACTERS = 20
 
@@ -70,6 +74,12 @@ class ChineseTerms(TermRules):
             first, is_subject = _subject(match)
             if first and _is_term(match[2]) and not _CUE.search(match[2]):
                 yield Alias(first, match[2], Cue.BRACKETS, is_subject, is_description=False, is_closed=True)
+
+    def cross_references(self) -> list[tuple[str, str]]:
+        from ..dictionary import cedict_lines
+
+        found = ((line, _REFERENCE.search(line)) for line in cedict_lines().to_pylist())
+        return [(line.split()[1], match[1]) for line, match in found if match]
 
     def thesaurus(self) -> "Thesaurus":
         from .cilin import read_cilin
