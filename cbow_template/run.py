@@ -208,7 +208,10 @@ class Run:
             return export.write_vectors(Path(output), *self.word_vectors())
         checker = pretrained.verifier(verifier, self.store.language)
         sources = export.Sources(
-            self.store, self.finder(None, verifier), lambda lowest: self.glossary.entries(lowest, checker)
+            self.store,
+            self.finder(None, verifier),
+            lambda: self.collection,
+            lambda lowest: self.glossary.entries(lowest, checker),
         )
         return export.write_rules(Path(output), format, sources, threshold, user_path(reviewed) if reviewed else None)
 

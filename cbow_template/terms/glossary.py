@@ -24,7 +24,7 @@ from .verifying import verified_scores
 if TYPE_CHECKING:
     from ..pretrained.entailment import Verifier
 
-_VERSION = 1
+_VERSION = 2
 _MAX_TOKENS = 10  # of a term inside a query
 _IN_PHRASE = 0.85  # how often a synonym of a part makes a synonym of the whole, if the corpus has the result
 
@@ -173,7 +173,10 @@ class Glossary:
         """Phrases of the corpus that differ from this one in a synonym: "movie director" for "film director"."""
         parts = {(m.start, m.end): m for skip in (0, 1) for m in self._inner_mentions(text, tokens, skip)}
         for start, end, synonyms in parts.values():
+            replaced = key_of(text[tokens[start].start : tokens[end - 1].end], self.language)
             for part in synonyms:
+                if replaced in key_of(part.text, self.language):  # a church building is a church, but not the Church
+                    continue
                 phrase = text[tokens[0].start : tokens[start].start] + part.text + text[tokens[end - 1].end :]
                 if len(places := self._places(phrase)):
                     score = round(part.score * (_IN_PHRASE if part.kind == "synonym" else 1), 4)

@@ -20,7 +20,7 @@ FEATURES = (
     *("shares_sense", "sense_low", "sense_high", "sense_overlap", "sense_size", "senses_low", "senses_high"),
     *("is_listed_name", "is_broader", "is_sibling", "translation", "translations", "is_referred"),
 )
-_VERSION = 2
+_VERSION = 3
 _MAX_SHARERS = 24  # of one sense or translation, beyond which it says little
 _MIN_TRANSLATION = 0.2
 _TERM = re.compile(r"[^\W\d_][\w'.-]*(?: [\w'.-]+){0,3}")

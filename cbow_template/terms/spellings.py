@@ -18,6 +18,7 @@ _MAX_WORDS = 300_000
 _MAX_SPELLINGS = 6
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _GREEK = re.compile(f"[{''.join(GREEK_NAMES)}]")
+_ENDS_SENTENCE = re.compile(r"(?:^|[^.]{2} )\w\.$")  # "vitamin C." only looks like an initial
 _JOINTS = re.compile(r"(?<!\d)[ .·‧•]|[ .](?!\d)")  # 1.2 is not 12
 
 
@@ -44,7 +45,7 @@ def spelling_pairs(wording: Wording, index: SearchIndex, terms: list[str]) -> It
         keys += [
             f"{words[a]} {words[b]}" for a, b in zip(first[is_split].tolist(), second[is_split].tolist(), strict=True)
         ]
-    keys = [key for key in dict.fromkeys(keys) if len(key) > 1]
+    keys = [key for key in dict.fromkeys(keys) if len(key) > 1 and not _ENDS_SENTENCE.search(key)]
     groups = defaultdict(list)
     for key, skeleton in zip(keys, skeletons(keys, rules), strict=True):
         groups[skeleton].append(key)

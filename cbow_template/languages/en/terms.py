@@ -42,6 +42,7 @@ _AMERICAN = [
         (r"grey(?=s?\b)", "gray"),
     ]
 ]
+_POSSESSIVE = re.compile(r"\b(\w+)'s(?= )")
 
 
 class EnglishTerms(TermRules):
@@ -58,10 +59,12 @@ class EnglishTerms(TermRules):
     def respell(self, text: str) -> str:
         for pattern, spelling in _AMERICAN:
             text = pattern.sub(spelling, text)
-        return text.replace("'s ", " ")
+        # An eponym may lose its ending, as in Alzheimer disease.
+        return _POSSESSIVE.sub(lambda match: match[0] if self.is_ordinary(match[1]) else match[1], text)
 
     def plural(self, term: str) -> str:
-        return inflection.inflect(term, Kind.WORD, Form.S) if term[-1].isalpha() else term
+        found = inflection.inflect(term, Kind.WORD, Form.S) if term[-1].isalpha() else term
+        return f"{term}s" if found.endswith("ae") else found  # "influenzae" names a bacterium
 
     def singular(self, term: str) -> str:
         rest, space, word = term.rpartition(" ")
