@@ -1,8 +1,8 @@
-"""gensim, the paper's model, ours and a sentence transformer, on one inventory and one set of labelled templates.
+"""gensim, the paper's model, a sentence transformer and ours, on public pairs of templates.
 
 python -m benchmarks.compare RUN PAPER_RUN GOLD_FOLDER WORK [--chart FILE]
 
-All get our folding of variants and our bar on the query's own words. Our rows are cross-validated.
+The other methods are cosines. Ours is fitted, so its row is cross-validated.
 """
 
 import argparse
@@ -12,13 +12,13 @@ import numpy as np
 
 import cbow_template
 from benchmarks import peers
-from benchmarks.fit_templates import Problem
 from benchmarks.measure import print_header, print_row
 from cbow_template import languages
 from cbow_template.arrays.matrices import whitening
 from cbow_template.arrays.vectors import unit
-from cbow_template.config.paths import bundled
-from cbow_template.evaluation.template_scores import KINDS, read_gold, score_templates
+from cbow_template.evaluation.template_scores import LABELLED, RATED, read_gold, score_templates
+from cbow_template.fitting.template_report import public_scores
+from cbow_template.fitting.template_weights import read_problem
 from cbow_template.pretrained import sentence_encoder
 from cbow_template.templates.finder import Finder
 from cbow_template.templates.scorers import CosineScorer
@@ -55,21 +55,16 @@ def averaged(run, keyed):
     return {name: mean_finder(run, keyed.index_to_key, vectors) for name, vectors in variants.items()}
 
 
-def scores(finder, folder, cross_validate=False):
-    if cross_validate:
-        return Problem(finder, folder).cross_validate()
-    gold = {gold.kind: gold for gold in map(read_gold, folder.glob("*.tsv"))}
-    return [score_templates(finder, gold[kind]).value for kind in KINDS]
-
-
-def rated_and_probes(finder, folder, cross_validate=False):
-    return np.array(scores(finder, folder, cross_validate))[[0, 3]]
+def cross_validated(run, gold):
+    problem = read_problem([run.inventory], gold, seed=0)
+    margins = problem.by_pair(problem.table, problem.held_out_margins(problem.table))
+    return [score.value for score in public_scores(problem, margins)]
 
 
 def draw(table, names, path):
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(9, 2.5), layout="constrained")
+    figure = Figure(figsize=(7, 2), layout="constrained")
     colours = ["#1f6fb2" if name.startswith("cbow-template") else "#a9afb6" for name in table]
     for column, axes in enumerate(figure.subplots(1, len(names), sharey=True)):
         bars = axes.barh(list(table), [row[column] for row in table.values()], color=colours)
@@ -91,17 +86,15 @@ def main():
     finders = {f"gensim skip-gram, {variant}": finder for variant, finder in averaged(run, keyed).items()}
     finders["model=paper"] = mean_finder(run, *cbow_template.load(arguments.paper_run).word_vectors())
     finders[Path(ENCODER).name] = cosine_finder(run, sentence_encoder(ENCODER, run.store.language).encode)
-    finders |= {"cbow-template": run.finder(None), "cbow-template + MiniLM": run.finder(ENCODER)}
 
-    names = [
-        next(gold.name for gold in map(read_gold, arguments.gold.glob("*.tsv")) if gold.kind == kind) for kind in KINDS
-    ]
-    print_header("Method", *names, "built-in probes")
-    table = {}
-    for name, finder in finders.items():
-        own = score_templates(finder, read_gold(bundled("data") / "probes.tsv")).value
-        table[name] = scores(finder, arguments.gold, name.startswith("cbow-template"))
-        print_row(name, *table[name], own)
+    by_kind = {data.kind: data for data in map(read_gold, arguments.gold.glob("*.tsv"))}
+    gold = [by_kind[RATED], by_kind[LABELLED]]
+    names = [data.name for data in gold]
+    table = {name: [score_templates(finder, data)[0].value for data in gold] for name, finder in finders.items()}
+    table["cbow-template"] = cross_validated(run, gold)
+    print_header("Method", *names)
+    for name, row in table.items():
+        print_row(name, *row)
     if arguments.chart:
         gensim = [table.pop(name) for name in list(table) if name.startswith("gensim")]
         draw({"gensim skip-gram": np.max(gensim, 0), **table}, names, arguments.chart)

@@ -92,8 +92,14 @@ def labelled_pairs(folder: Path, gold: list[Gold], inventory: Inventory) -> list
 
 
 def _reconciled(pairs: list[Pair]) -> list[Pair]:
-    """One label for each two texts. A word has many senses, so one family's synonyms outweigh another's contrast."""
-    kept: dict[frozenset[str], Pair] = {}
+    """One verdict for each two texts. A word has many senses, so one family's synonyms outweigh another's contrast.
+
+    An answer that a family also holds stays in both: users ask about labelled pairs too, and the head should see that.
+    """
+    first: dict[frozenset[str], Pair] = {}
+    kept: dict[tuple[frozenset[str], Source], Pair] = {}
     for pair in sorted(pairs, key=lambda pair: (pair.source, pair.straight == pair.crossed == 0)):
-        kept.setdefault(frozenset((pair.first, pair.second)), pair)
+        texts = frozenset((pair.first, pair.second))
+        if first.setdefault(texts, pair).straight == pair.straight:
+            kept.setdefault((texts, pair.source), pair)
     return list(kept.values())

@@ -20,9 +20,10 @@ from .paum import descend
 
 PRETRAINED = 256  # axes of the encoder's vectors that fitting may draw on
 _EPOCHS, _BATCH = 12, 4096
-_ROW_RATE, _SHARED_RATE = 0.06, 0.06
+_ROW_RATE, _SHARED_RATE = 0.06, 0.04
 _ROW_DECAY = 1.0
 _SHARPNESS = 5  # logits for a unit of cosine
+_LINK_DROPOUT = 0.3  # or links would learn everything, and leave nothing for templates that have none
 _THESAURUS_WEIGHT = 0.3
 _START_GATES = {Part.INNER: 0.7, Part.FUNCTION: 0.4, Part.CHARACTER: 0.4}
 
@@ -57,9 +58,12 @@ class _Encoder(nn.Module):
         is_named = rows[:, None] > SPARE_ROWS
         return self.pretrained[rows] @ self.map + self.shifts.index_select(0, rows) * is_named
 
-    def forward(self, chosen: Tensor) -> Tensor:
+    def forward(self, chosen: Tensor, generator: torch.Generator) -> Tensor:
         distinct, places = chosen.unique(return_inverse=True)
         owner, units = flatten_ranges(self._offsets[distinct, None], self._offsets[distinct + 1, None])
+        has_links = torch.rand(len(distinct), generator=generator) >= _LINK_DROPOUT
+        is_kept = has_links[owner] | (self._parts[units] != Part.LINK)
+        owner, units = owner[is_kept], units[is_kept]
         rows, row_places = self._rows[units].unique(return_inverse=True)
         weighted = self.rows(rows).index_select(0, row_places) * self.gates.index_select(0, self._parts[units])
         sums = weighted.new_zeros(len(distinct), weighted.shape[1]).index_add(0, owner, weighted)
@@ -76,14 +80,14 @@ class VectorFitter:
 
     def fit(self, labelled: Comparisons, seed: int) -> Embedding:
         encoder = _Encoder(self._pretrained, len(self._vocabulary), self._bags)
-        signs = torch.tensor(self._bags.signs)
+        signs, generator = torch.tensor(self._bags.signs), torch.Generator().manual_seed(seed)
         first, second, targets, weights = (
             torch.tensor(np.concatenate(columns)) for columns in zip(labelled, self._thesaurus, strict=True)
         )
         weights = (weights[:, None] * ~targets.isnan()).float()
 
         def loss_of(batch: Tensor) -> Tensor:
-            ours, theirs = encoder(torch.cat([first[batch], second[batch]])).chunk(2)
+            ours, theirs = encoder(torch.cat([first[batch], second[batch]]), generator).chunk(2)
             undirected, directed = (half.sum(1) for half in (ours * theirs).split([UNDIRECTED, DIRECTED], 1))
             directed = directed * signs[first[batch]] * signs[second[batch]]
             logits = _SHARPNESS * (torch.stack([undirected + directed, undirected - directed], 1) - encoder.threshold)

@@ -18,6 +18,7 @@ _HEAD_START = 0.015  # for each factor of e in a template's count
 _FRAGMENT_HANDICAP = 0.15
 _BY_PAIRS = 8
 _TEXTS_AT_ONCE = 4096
+_TEMPLATES_AT_ONCE = 1024  # so that their products are still in the cache when they are added
 _LOWEST = np.finfo(np.float32).min
 
 
@@ -78,9 +79,13 @@ class Answers:
         """[queries, candidates], with -1 in empty places. A converse is as near as a synonym."""
         corpus = _CORPUS_WEIGHT * unit(search_vectors(profiles, 0)[:, :-1] @ self._axes)
         ones = np.ones(len(corpus), np.float32)
-        nearness = np.column_stack([encodings.vectors[:, :UNDIRECTED], corpus, ones]) @ self._undirected.T
-        for row, directed in zip(nearness, encodings.vectors[:, UNDIRECTED:] @ self._directed.T, strict=True):
-            row += np.abs(directed)
+        undirected = np.column_stack([encodings.vectors[:, :UNDIRECTED], corpus, ones])
+        directed = encodings.vectors[:, UNDIRECTED:].copy()
+        nearness = np.empty((len(corpus), len(self.places)), np.float32)
+        for start in range(0, len(self.places), _TEMPLATES_AT_ONCE):
+            block = slice(start, start + _TEMPLATES_AT_ONCE)
+            either_way = np.abs(directed @ self._directed[block].T)
+            np.add(undirected @ self._undirected[block].T, either_way, out=nearness[:, block])
         templates = np.sort(np.hstack([best_places(nearness, excluded, count), self._by_pairs(profiles, excluded)]))
         templates[:, 1:][templates[:, 1:] == templates[:, :-1]] = -1
         return templates
