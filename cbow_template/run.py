@@ -16,6 +16,8 @@ from .corpus.store import Store
 from .corpus.wildcards import Filler, SearchIndex
 from .errors import CbowError
 from .lexicon.lexicon import Lexicon
+from .model.layout import Layout
+from .model.output_layer import OutputLayer
 from .model.word_vectors import word_vectors
 from .rewriting.paraphraser import Paraphraser, Rewrite
 from .search import export
@@ -27,6 +29,7 @@ from .search.semantic import SemanticSearch
 from .storage.cache import cached
 from .storage.folders import Folder, FolderWriter
 from .storage.run_folder import Snapshot
+from .substitutes import gap_model
 from .substitutes.dependencies import Dependencies
 from .substitutes.evidence import Evidence, Statistics
 from .substitutes.substituter import Substitute, Substituter
@@ -273,8 +276,21 @@ class Run:
     @cached_property
     def evidence(self) -> Evidence:
         parses = self._saved.parts.get("parses")
-        dependencies = Dependencies(parses) if parses else None
-        return Evidence(self.lexicon, self.index, Statistics(self._saved.part("substitutes")), dependencies)
+        statistics = Statistics(self._saved.part("substitutes"))
+
+        def write(out: FolderWriter) -> None:
+            from .substitutes.gap_training import write_gap_model
+
+            write_gap_model(self.lexicon, statistics, out)
+
+        return Evidence(
+            lexicon=self.lexicon,
+            index=self.index,
+            statistics=statistics,
+            gap_model=gap_model.GapModel(self.derived("gaps", gap_model.VERSION, write)),
+            output_layer=OutputLayer(self._checkpoint, Layout.of(self.store, self.config.model), self.config.model),
+            dependencies=Dependencies(parses) if parses else None,
+        )
 
     @cached_property
     def collection(self) -> Collection:
@@ -318,7 +334,8 @@ class Run:
 
     def _paraphraser(self, encoder: str | None) -> Paraphraser:
         for_templates, for_words = pretrained.by_kind(encoder)
-        return Paraphraser(self.finder(for_templates), self.index, self.substituter(for_words) if for_words else None)
+        masked = self.substituter(for_words) if for_words else None
+        return Paraphraser(self.finder(for_templates), self.evidence, masked)
 
     def _substituter(self, encoder: str | None, preset: str = "default", head: str | None = None) -> Substituter:
         return Substituter.load(self.evidence, preset, head, pretrained.masked_model(encoder, self.store.language))

@@ -77,7 +77,7 @@ def _knowledge(evidence: Evidence, size: int) -> Tensor:
     as_name = np.bincount(store.form_word, uses * (store.form_kind == Kind.NAME))[:size] / store.word_count[:size].clip(
         1
     )
-    sides = [2 * side.vectors[:size] for side in (statistics.following, statistics.preceding)]
+    sides = [2 * side[:size] for side in (statistics.following, statistics.preceding)]
     table = np.column_stack([readings**0.5, readings > 0, 2 * as_name, *sides, 2 * lexicon.word_vectors[:size]])
     table[0] = 0
     return torch.tensor(table, dtype=torch.float32)

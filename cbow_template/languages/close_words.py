@@ -2,13 +2,13 @@
 
 A line of `close_words.txt` reads `word/frames (cues): sure | usual | loose`, under a heading for its part of speech.
 A sure word keeps the meaning in nearly every use of the first, a usual one in most, and a loose one in some. Frames and
-cues are optional, and limit the line to those `Frame`s and to sentences with one of those lemmas nearby. An underscore
-stands for a space.
+cues are optional, and limit the line to those `Frame`s and to sentences with one of those lemmas nearby. A cue with a
+minus must be absent, and NAME is a name as the object. An underscore stands for a space.
 """
 
 from collections.abc import Iterator, Set
 from enum import Enum, IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,7 +56,8 @@ UNLISTED = Listing(Closeness.UNLISTED, 0)
 
 class _Line(NamedTuple):
     frames: str
-    cues: list[str]
+    cues: set[str]
+    vetoes: set[str]
     words: dict[str, Listing]
 
 
@@ -86,21 +87,37 @@ class CloseWords:
         """`nearby` holds the lemmas of the words around it."""
         found: dict[str, Listing] = {}
         for line in self._lines((lemma, kind)):
-            fits = (not line.frames or frame.value in line.frames) and not (line.cues and nearby.isdisjoint(line.cues))
+            is_cued = (not line.cues or not line.cues.isdisjoint(nearby)) and line.vetoes.isdisjoint(nearby)
+            fits = is_cued and (not line.frames or frame.value in line.frames)
             for word, listing in line.words.items():
                 listing = listing if fits else Listing(Closeness.ELSEWHERE, listing.rank)
                 if word not in found or listing.closeness > found[word].closeness:
                     found[word] = listing
         return found
 
+    def listing(self, lemma: str, kind: Kind) -> Set[str]:
+        """The words whose lines offer this one."""
+        return self._backward.get((lemma, kind), frozenset())
+
+    @cached_property
+    def _backward(self) -> dict[tuple[str, Kind], set[str]]:
+        found: dict[tuple[str, Kind], set[str]] = {}
+        for (lemma, kind), lines in self._texts.items():
+            for word in " ".join(line.partition(":")[2] for line in lines).split():
+                found.setdefault((word.replace("_", " "), kind), set()).add(lemma)
+        return found
+
 
 def _parse(line: str) -> _Line:
     opening, _, listed = line.partition(":")
     opening, _, cues = opening.partition(" (")
-    levels = (Closeness.CUED if cues else Closeness.SURE, Closeness.USUAL, Closeness.LOOSE)
+    nearby = set(cues.rstrip(")").split())
+    wanted = {cue for cue in nearby if cue[0] != "-"}
+    levels = (Closeness.CUED if wanted else Closeness.SURE, Closeness.USUAL, Closeness.LOOSE)
     words = [(word, level) for level, part in zip(levels, listed.split("|"), strict=False) for word in part.split()]
     return _Line(
         frames=opening.partition("/")[2],
-        cues=cues.rstrip(")").split(),
+        cues=wanted,
+        vetoes={cue[1:] for cue in nearby - wanted},
         words={word.replace("_", " "): Listing(level, rank) for rank, (word, level) in enumerate(words)},
     )

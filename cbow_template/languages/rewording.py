@@ -7,10 +7,11 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..text.edits import Edit
-from ..text.tokens import Kind
-from .close_words import CloseWords
+from ..text.tokens import Kind, Token
+from .close_words import CloseWords, Frame
 from .grammar import Form, Lemmas, Word
 from .sentence import Sentence, Site, Wording
+from .static_vectors import StaticVectors
 from .tagger import Tagger
 from .trees import Tree
 
@@ -47,6 +48,10 @@ class Rewording(ABC):
     def close_words(self) -> CloseWords:
         return CloseWords(self.language.weights.parent / "close_words.txt")
 
+    @cached_property
+    def static_vectors(self) -> StaticVectors:
+        return StaticVectors(self.language.weights / "vectors.npz", self.language.space)
+
     @abstractmethod
     def sites(self, sentence: Sentence, is_phrase: IsPhrase) -> Iterator[Site]:
         """None of them cuts a phrasal verb, an idiom or a compound."""
@@ -61,6 +66,13 @@ class Rewording(ABC):
 
     @abstractmethod
     def constructions(self, sentence: Sentence, sites: list[Site]) -> Iterator[Construction]: ...
+
+    @abstractmethod
+    def frame(self, sentence: Sentence, verb: int) -> Frame: ...
+
+    def split(self, tokens: list[Token]) -> list[Token]:
+        """Cut the tokens that hold several words."""
+        return tokens
 
     def particle(self, sentence: Sentence, verb: int) -> int | None:
         """The place of the word that makes a phrasal verb of it."""

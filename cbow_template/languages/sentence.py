@@ -33,6 +33,7 @@ class TaggedWord(NamedTuple):
     entry: int  # or 0
     row: int  # of its vector, or -1
     is_name: bool
+    is_protected: bool  # by quotation marks, or by the user
     is_fixed: bool  # no rewrite may change it
 
     @property
@@ -63,7 +64,9 @@ class Sentence(NamedTuple):
         return self.text[slice(*self.offsets(span))]
 
     def nearby(self, span: range) -> Set[str]:
-        return {word.lemma for word in self.words[max(span.start - _NEARBY, 0) : span.stop + _NEARBY]}
+        """The lemmas that can be cues in the table of close words."""
+        lemmas = {word.lemma for word in self.words[max(span.start - _NEARBY, 0) : span.stop + _NEARBY]}
+        return lemmas | {"NAME" for word in self.words[span.stop : span.stop + 1] if word.is_name}
 
     @property
     def stop(self) -> int:

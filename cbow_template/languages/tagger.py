@@ -40,6 +40,9 @@ class Tagger:
         self._rows = {word: row for row, word in enumerate(texts["vocabulary"])}
         self._embed = lru_cache(1 << 16)(self._embedding)
 
+    def knows(self, word: str) -> bool:
+        return word in self._rows
+
     def _embedding(self, word: str, kind: int) -> Array:
         weights = self._weights
         own = weights["words"][self._rows.get(word, 0)] * weights["word_scale"]

@@ -35,7 +35,7 @@ class Analyser:
         return _spelled(caseless_tokens(text, self._lexicon.language), self._lexicon.language)
 
     def read(self, text: str, protected: Sequence[str] = ()) -> Sentence:
-        return self.tag(text, caseless_tokens(text, self._lexicon.language), protected)
+        return self.tag(text, self._rewording.split(caseless_tokens(text, self._lexicon.language)), protected)
 
     def tag(self, text: str, tokens: list[Token], protected: Sequence[str] = ()) -> Sentence:
         lexicon, rewording = self._lexicon, self._rewording
@@ -56,7 +56,7 @@ class Analyser:
                 or (kind in (Kind.WORD, Kind.ADJECTIVE) and self._is_mostly_name(token, row))
             )
             lemma, entry = self._lemma(token.word, kind, form)
-            is_number = Kind.NUMBER in (kind, token.kind) and any(map(str.isnumeric, token.word)) or kind == Kind.NUMBER
+            is_number = kind == Kind.NUMBER or (token.kind == Kind.NUMBER and not self._is_listed(token.word))
             words.append(
                 TaggedWord(
                     text=token.word,
@@ -71,6 +71,7 @@ class Analyser:
                     entry=entry,
                     row=row,
                     is_name=is_name,
+                    is_protected=place in kept,
                     is_fixed=is_name or is_number or place in kept or lemma in rewording.fixed_words,
                 )
             )
@@ -82,8 +83,10 @@ class Analyser:
     def _is_mostly_name(self, token: Token, row: int) -> bool:
         if token.kind == Kind.NAME and not self._lexicon.language.is_word(token.word):
             return True
-        is_listed = any((token.word, kind) in self._rewording.close_words for kind in FORMS_OF)
-        return row > 0 and self._lexicon.store.word_kind[row] == Kind.NAME and not is_listed
+        return row > 0 and self._lexicon.store.word_kind[row] == Kind.NAME and not self._is_listed(token.word)
+
+    def _is_listed(self, word: str) -> bool:
+        return any((word, kind) in self._rewording.close_words for kind in FORMS_OF)
 
     def is_in_name(self, sentence: Sentence, span: range) -> bool:
         """Whether the corpus writes an end of the span and its neighbour as one name, like "Great Wall"."""

@@ -117,11 +117,6 @@ class Gap:
         pieces = self._model.pieces(words)
         return self._views(pieces, slice(-1, None))[0] - 2.0 * ((pieces >= 0).sum(1) != self._aligned.shape[1])
 
-    def favourites(self, count: int) -> dict[str, float]:
-        pieces = top(self._anywhere[-1], count)
-        words = self._model.tokenizer.batch_decode(pieces[:, None].tolist())
-        return dict(zip((word.strip().lower() for word in words), self._anywhere[-1, pieces].tolist(), strict=True))
-
     def features(self, words: list[str]) -> dict[str, Array]:
         pieces = self._model.pieces((self._word, *words))
         views, lengths = self._views(pieces), (pieces >= 0).sum(1)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from ..arrays.vectors import top
 from ..languages.close_words import UNLISTED, Closeness, Listing
@@ -89,7 +90,10 @@ class Proposer:
             change = Change(sentence, site, construction.edits, wording, construction=construction)
             found[apply(sentence.text, change.edits)] = change
         found.pop(sentence.text, None)
-        return found
+        # Words that move must not pull a protected phrase apart.
+        runs = (list(words) for is_kept, words in groupby(sentence.words, lambda word: word.is_protected) if is_kept)
+        kept = [sentence.text[words[0].start : words[-1].end] for words in runs]
+        return {text: change for text, change in found.items() if all(phrase in text for phrase in kept)}
 
     def _wordings(self, site: Site, listed: dict[str, Listing]) -> dict[Wording, Template | None]:
         lemmas = [lemma for lemma, listing in listed.items() if listing.closeness >= Closeness.LOOSE]

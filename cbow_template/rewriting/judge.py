@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..arrays.vectors import sigmoid
-from ..corpus.wildcards import SearchIndex
+from ..arrays.vectors import sigmoid, unit
 from ..languages.close_words import UNLISTED, Closeness, Frame
 from ..languages.grammar import FORMS_OF
 from ..languages.query import tokenise
 from ..languages.relation import Relation
-from ..lexicon.lexicon import Lexicon
 from ..storage.atomic import read_json
-from ..substitutes.features import Features
+from ..substitutes.evidence import Evidence
+from ..substitutes.sense_features import Features
 from ..substitutes.head import Head
 from ..text.tokens import Kind
 from .changes import Change
@@ -37,9 +36,9 @@ class _Edges(NamedTuple):
 
 
 class Judge:
-    def __init__(self, lexicon: Lexicon, index: SearchIndex) -> None:
-        self._lexicon, self._index = lexicon, index
-        self._rewording = lexicon.language.rewording()
+    def __init__(self, evidence: Evidence) -> None:
+        self._lexicon, self._index, self._gap_model = evidence.lexicon, evidence.index, evidence.gap_model
+        self._rewording = self._lexicon.language.rewording()
         self._rows = lru_cache(1 << 16)(self._find_rows)
         self._entry = lru_cache(1 << 16)(self._find_entry)
 
@@ -57,7 +56,7 @@ class Judge:
         """A construction keeps its words, so the evidence on words is zero for it."""
         names = [change.construction.name if change.construction else "" for change in changes]
         is_reworded = np.array(names) == ""
-        of_words = self._origins(changes) | self._meanings(changes) | self._neighbours(changes)
+        of_words = self._origins(changes) | self._meanings(changes) | self._neighbours(changes) | self._fits(changes)
         features = {name: values * is_reworded for name, values in of_words.items()}
         features |= {name: np.array(names) == name for name in self._rewording.construction_names}
         features["construction_attested"] = np.array(list(map(self._attested, changes)))
@@ -152,6 +151,31 @@ class Judge:
             / (counts[edges.old_first] * (edges.old_first > 0) + 20)
         )
         return features | {"rarer": np.minimum(rarity, 0)}
+
+    def _fits(self, changes: list[Change]) -> Features:
+        """How the old and the new word each suit the whole sentence."""
+        model, contexts = self._gap_model, {}
+        for change in changes:
+            if (key := (id(change.sentence), change.site.head)) not in contexts:
+                contexts[key] = model.context([word.row for word in change.sentence.words], change.site.head)
+        gaps = np.array([contexts[id(change.sentence), change.site.head] for change in changes])
+        old = model.lemmas(np.array([change.sentence.words[change.site.head].row for change in changes]))
+        new = model.lemmas(np.array([max(self._rows(change.wording.lemma)) for change in changes]))
+        (old_fit, old_vectors), (new_fit, new_vectors) = model.fits(gaps, old), model.fits(gaps, new)
+        is_known, gaps = (old > 0) & (new > 0), unit(gaps)
+        old_vectors, new_vectors = unit(old_vectors), unit(new_vectors)
+        old_static, new_static = (
+            self._rewording.static_vectors.of(lemmas)
+            for lemmas in ([change.site.lemma for change in changes], [change.wording.lemma for change in changes])
+        )
+        return {
+            "gap_known": is_known,
+            "gap_loss": np.clip(new_fit - old_fit, -6, 0) * is_known,
+            "gap_cosine": np.einsum("ij,ij->i", new_vectors, gaps) * is_known,
+            "gap_cosine_of_word": np.einsum("ij,ij->i", old_vectors, gaps) * is_known,
+            "gap_cosine_to_word": np.einsum("ij,ij->i", old_vectors, new_vectors) * is_known,
+            "static_cosine": np.einsum("ij,ij->i", old_static, new_static),
+        }
 
     def _attested(self, change: Change) -> float:
         """How much more often than by chance the corpus uses a word in this construction, as a log."""

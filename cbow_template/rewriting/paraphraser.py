@@ -9,11 +9,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import sigmoid
-from ..corpus.wildcards import SearchIndex
 from ..errors import CbowError
 from ..languages.grammar import FORMS_OF
 from ..languages.sentence import Sentence
-from ..lexicon.analysis import Analyser
+from ..substitutes.evidence import Evidence
 from ..substitutes.substituter import Substituter
 from ..substitutes.target import WordQuery
 from ..templates.finder import Finder
@@ -40,10 +39,9 @@ class Rewrite:
 
 
 class Paraphraser:
-    def __init__(self, finder: Finder, index: SearchIndex, masked: Substituter | None = None) -> None:
+    def __init__(self, finder: Finder, evidence: Evidence, masked: Substituter | None = None) -> None:
         """`masked` is a substituter with a pretrained model, which takes a second look at changed words."""
-        lexicon = finder.inventory.lexicon
-        self.analyser, self.judge = Analyser(lexicon, index), Judge(lexicon, index)
+        self.analyser, self.judge = evidence.analyser, Judge(evidence)
         self.proposer, self._masked = Proposer(finder, self.analyser), masked
 
     def rewrite(

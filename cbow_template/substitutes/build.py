@@ -11,7 +11,7 @@ from ..arrays.matrices import matrix
 from ..arrays.vectors import top, unit
 from ..corpus.wildcards import SearchIndex, split_bigram_keys
 from ..languages.dictionary import Dictionary
-from ..languages.grammar import FORMS_OF, TAGS, Form
+from ..languages.grammar import FORMS_OF, Form
 from ..lexicon.lexicon import Lexicon
 from ..storage.folders import FolderWriter
 from ..storage.ragged import Ragged
@@ -20,7 +20,6 @@ from .evidence import pool_of
 from .translations import pieces, read_dictionary
 
 _POOL_ENTRIES = 25_000  # of one part of speech, among which neighbours are sought
-_TAG_SMOOTHING = 20
 
 
 def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | None, out: FolderWriter) -> None:
@@ -31,17 +30,8 @@ def write_statistics(lexicon: Lexicon, index: SearchIndex, dictionary: str | Non
     first, second = split_bigram_keys(index.bigrams[0])
     known = (first < size) & (second < size)
     bigrams = matrix(first[known], second[known], index.bigrams[1][known], (size, size))
-    tag = np.full((len(Kind), len(Form)), -1)
-    tag[tuple(np.array(TAGS).T)] = np.arange(len(TAGS))
-    tag = tag[lexicon.kind[entry], form]
-    # Words with one reading teach the tagger far more than ambiguous ones do.
-    tags = matrix(reading_word[tag >= 0], tag[tag >= 0], probability[tag >= 0] ** 4, (size, len(TAGS)))
     for name, table in [("following", bigrams), ("preceding", sparse.csr_array(bigrams.T))]:
         out.append(f"{name}.vectors", _neighbour_vectors(table, lexicon.word_vectors))
-        seen = (table @ tags).toarray()
-        prior = (seen.sum(0) + 1) / (seen.sum() + len(TAGS))
-        likelihood = (seen + _TAG_SMOOTHING * prior) / (seen.sum(1, keepdims=True) + _TAG_SMOOTHING)
-        out.append(f"{name}.tags", np.log(likelihood / prior), np.float32)
 
     blend = lexicon.vectors + lexicon.meanings
     if lexicon.language.has_meaningful_characters:

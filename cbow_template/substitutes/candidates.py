@@ -63,6 +63,8 @@ class Generator:
             fit = 4 * (self._lexicon.meanings[listed] @ context.sense) + 0.5 * (ways == 3)
             best = self._best(listed, fit, context.vector + context.sense, target, _FROM_MOBY)
             found[Source.THESAURUS] = np.r_[found[Source.THESAURUS], best]
+        close = context.close.entries[context.close.values[:, [0, 2]].any(1)]
+        found[Source.THESAURUS] = np.r_[found[Source.THESAURUS], close]
         for source, fillers in [(Source.QUERIES, context.mined), (Source.SHORTER_QUERY, context.framed)]:
             entries, counts = self._read(fillers, target)
             found[source] = self._best(

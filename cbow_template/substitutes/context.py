@@ -1,11 +1,15 @@
 """What is worked out once for a target, before any candidate is looked at."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import unit
+from ..languages.close_words import UNLISTED, Closeness, Listing
+from ..languages.grammar import FORMS_OF
+from ..lexicon.lexicon import Lexicon
 from ..text.tokens import Kind
 from .evidence import Evidence
 from .mining import Fillers, back_off, mine
@@ -26,6 +30,13 @@ class Links(NamedTuple):
     backward: Array  # the probability that the other entry has its linked sense
 
 
+class Close(NamedTuple):
+    """Each entry that the table of close words ties to the target."""
+
+    entries: Array  # sorted
+    values: Array  # its closeness, its rank, whether it lists the target, and how many close words list it
+
+
 class Context(NamedTuple):
     target: Target
     vector: Array  # of the target's lemma
@@ -35,6 +46,7 @@ class Context(NamedTuple):
     wide: Array
     neighbours: Array  # [words, dim] the closest content words, one by one
     links: Links
+    close: Close
     mined: Fillers
     framed: Fillers
 
@@ -66,6 +78,28 @@ def read_context(target: Target, evidence: Evidence, is_exact: bool = False) -> 
         wide,
         vectors[np.argsort(distance, kind="stable")[:4]],
         Links(linked, relation, prior[which], posterior[which], backward),
+        _close_words(target, evidence.lexicon),
         mine(target, evidence.index, None if is_exact else _SAMPLED_OCCURRENCES),
         back_off(target, evidence.index),
     )
+
+
+def _close_words(target: Target, lexicon: Lexicon) -> Close:
+    table, kind = lexicon.language.rewording().close_words, target.reading.kind
+    lemma = lexicon.lemmas[target.reading.entry] or target.token.word
+    kinds = [kind] if lexicon.language.has_fixed_word_classes else [*FORMS_OF, Kind.FUNCTION]
+    listed: dict[str, Listing] = {}
+    backward, second = set[str](), Counter[str]()
+    for kind in kinds:
+        for word, listing in table.of(lemma, kind, target.frame, target.nearby).items():
+            listed[word] = max(listing, listed.get(word, UNLISTED))
+        backward |= table.listing(lemma, kind)
+        second.update(other for word, listing in listed.items() if listing.closeness >= Closeness.LOOSE for other in table.of(word, kind))
+    rows = {
+        entry: (*listed.get(word, UNLISTED), word in backward, second[word])
+        for word in (*listed, *backward, *second)
+        for kind in kinds
+        if (entry := lexicon.entry(word, kind))
+    }
+    entries = sorted(rows)
+    return Close(np.array(entries, np.int64), np.array([rows[entry] for entry in entries], np.float32).reshape(-1, 4))

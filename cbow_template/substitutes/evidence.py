@@ -12,23 +12,19 @@ from ..arrays.vectors import unit
 from ..corpus.wildcards import SearchIndex
 from ..languages import Language
 from ..languages.grammar import FORMS_OF
+from ..lexicon.analysis import Analyser
 from ..lexicon.lexicon import Lexicon
+from ..model.output_layer import OutputLayer
 from ..storage.folders import Folder
 from ..storage.ragged import Ragged
 from ..text.tokens import Kind
 from .dependencies import Dependencies
+from .gap_model import GapModel
 
 
 def pool_of(kind: Kind, language: Language) -> Kind:
     """Which entries can stand for one of this kind. In some languages, any can."""
     return kind if language.has_fixed_word_classes and kind in FORMS_OF else Kind.WORD
-
-
-class Side(NamedTuple):
-    """For each word, what stands next to it on one side."""
-
-    vectors: Array  # the mean of those words
-    tags: Array  # how much likelier than usual each of TAGS is there, as a log
 
 
 class Statistics:
@@ -37,9 +33,8 @@ class Statistics:
         self.edge_words = folder.array("edge_words")  # [entries, forms, first and last]
         self.spaces, self.characters = folder.array("spaces"), folder.array("characters")
         self.is_word = folder.array("is_word")  # fit to be a substitute: no name, number or mark
-        self.following, self.preceding = (
-            Side(folder.array(f"{name}.vectors"), folder.array(f"{name}.tags")) for name in ("following", "preceding")
-        )
+        # For each word, the mean vector of the words next to it on one side.
+        self.following, self.preceding = folder.array("following.vectors"), folder.array("preceding.vectors")
         self.pools = Ragged(folder, "pools", "entry", "vectors")
         self.translations = Ragged(folder, "translations", "key", "weight")
         self.pieces = Ragged(folder, "pieces", "key", "weight")
@@ -63,4 +58,10 @@ class Evidence:
     lexicon: Lexicon
     index: SearchIndex
     statistics: Statistics
+    gap_model: GapModel
+    output_layer: OutputLayer
     dependencies: Dependencies | None  # None until `cbow-template parse` has run
+
+    @cached_property
+    def analyser(self) -> Analyser:
+        return Analyser(self.lexicon, self.index)

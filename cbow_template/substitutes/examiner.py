@@ -16,7 +16,7 @@ from .evidence import Evidence, pool_of
 from .features import Features, describe
 from .target import MAX_CANDIDATES, Target, WordQuery, find_span, find_target
 
-_FROM_ENCODER, _TAGGING_WORDS = 15, 30
+_FROM_ENCODER = 15
 _BEST_BY_HEAD, _BEST_BY_BOTH = 12, 18  # get the encoder's slow look
 
 
@@ -25,9 +25,6 @@ class Gap(Protocol):
 
     def likelihoods(self, words: tuple[str, ...]) -> Array:
         """Quick: one log-probability for each."""
-
-    def favourites(self, count: int) -> dict[str, float]:
-        """The likeliest words of one piece, with their log-probabilities."""
 
     def features(self, words: list[str]) -> Features:
         """Slow: the sentence is read again with each."""
@@ -66,7 +63,7 @@ class Examiner:
         sentence, gap = query.sentence, None
         if self._model:
             gap = self._model.read(sentence[:start], sentence[start:end], sentence[end:])
-        target = find_target(sentence, start, end, evidence, gap.favourites(_TAGGING_WORDS) if gap else {})
+        target = find_target(sentence, start, end, evidence, takes_particle=query.candidates is None)
         if target.reading.kind == Kind.FUNCTION and evidence.lexicon.language.has_fixed_word_classes:
             raise CbowError(
                 f"{target.token.word!r} is not a noun, verb, adjective or adverb, so it has no substitutes."

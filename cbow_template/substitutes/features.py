@@ -12,8 +12,7 @@ from ..text.tokens import Kind
 from .context import Context
 from .evidence import Evidence
 from .mining import Fillers
-
-Features = dict[str, Array]
+from .sense_features import Features, close_word_features, gap_features, static_features
 
 PAPER_FEATURES = ("F_CF", "F_SS", "F_DS", "F_TS")
 _RELATIONS = [relation for relation in BETWEEN_SENSES if relation != Relation.DERIVED] + [Relation.DEFINING]
@@ -41,6 +40,9 @@ def describe(context: Context, evidence: Evidence, entries: Array, generated: in
     features["translation_pieces"] = np.bincount(which, ours * theirs, len(entries))
     features |= _vector_features(context, evidence, entries, vectors)
     features |= _thesaurus_features(context, evidence, entries)
+    features |= close_word_features(context, evidence, entries, vectors)
+    features |= gap_features(context, evidence, entries, generated)
+    features |= static_features(context, evidence, entries, features, generated)
     features |= _language_model_features(context, evidence, first, last, is_single)
     features |= _prior_features(context, evidence, entries, first, last)
     if lexicon.language.has_meaningful_characters:
@@ -146,9 +148,9 @@ def _language_model_features(
         is_known = words >= 0
         expected = counts[words] * is_known * ((counts[neighbour] or total / 20) / total * (neighbour >= 0))
         association = np.log((seen + 1) / (expected + 1))
-        profiles = outward.vectors[words] * is_known[:, None]
+        profiles = outward[words] * is_known[:, None]
         beside = evidence.lexicon.word_vectors[max(neighbour, 0)]
-        fit = profiles @ beside + (evidence.lexicon.word_vectors[words] @ inward.vectors[max(neighbour, 0)]) * is_known
+        fit = profiles @ beside + (evidence.lexicon.word_vectors[words] @ inward[max(neighbour, 0)]) * is_known
         features |= {
             f"{name}_association": association[:-1],
             f"{name}_association_of_word": np.full(len(is_single), association[-1]),
@@ -232,6 +234,8 @@ def _consensus_features(features: Features, vectors: Array, generated: int) -> F
             strict=True,
         )
     )
+    gains = features["gap_gain"][:generated]
+    found["shared_gap"] = kernel @ (gains - gains.sum() / max(generated, 1))
     found["supported_fit"] = support * found["shared_fit"]
     found["supported_collocation"] = support * found["shared_collocation"]
     leaders = np.exp(3 * (support + 0.1 * collocation + features["fit_near"])[:generated])

@@ -1,22 +1,24 @@
 """The word to replace: where it stands in its sentence, and how it is read there."""
 
 import json
-import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
+from ..arrays import Array
 from ..errors import CbowError
 from ..languages import Language
-from ..languages.grammar import TAGS, Form, Reading
-from ..languages.query import check_query, tokenise
+from ..languages.close_words import Frame
+from ..languages.grammar import Form, Reading
+from ..languages.query import caseless_tokens, check_query, tokenise
 from ..text.edits import Edit
 from ..text.tokens import Kind, Token, normalise_with_offsets
 from .evidence import Evidence
 
 MAX_WORD_CHARACTERS = 500
 MAX_CANDIDATES = 5000
-_TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
-_PRIOR_WEIGHT, _FAVOURITES_WEIGHT = 1.6, 3.0
+_REACH, _TAGGED_REACH = 40, 8  # tokens on each side
+_PRIOR_WEIGHT = 0.3
 
 
 class WordQuery(NamedTuple):
@@ -51,6 +53,9 @@ class Target(NamedTuple):
     place: int
     rows: list[int]  # of the tokens' vectors; -1 for a rare word
     reading: Reading  # its entry is 0 if the word is unknown
+    frame: Frame
+    nearby: Set[str]  # lemmas
+    particle: Token | None  # of a phrasal verb, which is replaced whole. It is not among the tokens.
 
     @property
     def token(self) -> Token:
@@ -61,9 +66,16 @@ class Target(NamedTuple):
         language, token = self.language, self.token
         text = language.inflect(lemma, self.reading.kind, self.reading.form)
         own = language.replace(self.sentence, token.start, token.end, text)
-        if not self.place:
-            return [own]
-        return [own, *language.agreeing_edits(self.sentence, self.tokens[self.place - 1], own.text)]
+        edits = [own]
+        if self.particle:
+            end = len(self.sentence[: self.particle.start].rstrip())
+            verb, space, rest = own.text.partition(" ")
+            # A particle that follows the object stays there: "gave it up" becomes "threw it away".
+            moves = end > token.end and rest.lower() in language.particles
+            edits = [own._replace(text=verb) if moves else own, Edit(end, self.particle.end, (space + rest) * moves)]
+        if self.place:
+            edits += language.agreeing_edits(self.sentence, self.tokens[self.place - 1], own.text)
+        return edits
 
     def row(self, offset: int) -> int:
         """Of a neighbour. The sentence's edge is 0, and past it is nothing."""
@@ -112,42 +124,50 @@ def as_word(text: str, language: Language) -> Token:
     return Token(word, max(token.kind for token in tokens), tokens[0].start, tokens[-1].end)
 
 
-def find_target(sentence: str, start: int, end: int, evidence: Evidence, favourites: dict[str, float]) -> Target:
-    """`favourites` are words that a pretrained model would put there, whose parts of speech are a clue."""
-    lexicon = evidence.lexicon
-    own = as_word(sentence[start:end], lexicon.language)
+def find_target(sentence: str, start: int, end: int, evidence: Evidence, takes_particle: bool) -> Target:
+    """With `takes_particle`, the "gave" of "gave up" stands for both words."""
+    lexicon, language = evidence.lexicon, evidence.lexicon.language
+    own = as_word(sentence[start:end], language)
     if own.kind == Kind.MARK:
         raise CbowError(f"{sentence[start:end]!r} is not a word.")
     # A mark in the word's place makes the tokeniser cut exactly there.
-    around = tokenise(f"{sentence[:start]}{' ' * (end - start - 1)}*{sentence[end:]}", lexicon.language)
-    before, after = [token for token in around if token.end <= start], [token for token in around if token.start >= end]
-    tokens = [*before, own._replace(start=start + own.start, end=start + own.end), *after]
-    rows = [lexicon.word_ids.get(token.word, -1) for token in tokens]
-    target = Target(lexicon.language, sentence, tokens, len(before), rows, Reading(0, own.kind, Form.BASE, 1))
-    readings = lexicon.readings(own.word) or lexicon.language.guess_readings(own.word)
-    return target._replace(reading=_likeliest(readings, target, evidence, favourites)) if readings else target
+    around = caseless_tokens(f"{sentence[:start]}{' ' * (end - start - 1)}*{sentence[end:]}", language)
+    before = [token for token in around if token.end <= start][-_REACH:]
+    after = [token for token in around if token.start >= end][:_REACH]
+    place, token = len(before), as_word(sentence[start:end].lower(), language)._replace(start=start + own.start, end=start + own.end)
+    tokens, lead = [*before, token, *after], max(place - _TAGGED_REACH, 0)
+    tagged = evidence.analyser.tag(sentence, tokens[lead : place + _TAGGED_REACH + 1])
+    readings = lexicon.readings(own.word) or language.guess_readings(own.word)
+    reading = _likeliest(readings, tagged.probabilities[place - lead], language) or Reading(0, own.kind, Form.BASE, 1)
+
+    rewording, frame, particle = language.rewording(), Frame.ANY, None
+    if reading.kind == Kind.VERB:
+        found = rewording.particle(tagged, place - lead) if takes_particle else None
+        if found and (entry := lexicon.entry(f"{lexicon.lemmas[reading.entry]} {tagged.word(found)}", Kind.VERB)):
+            reading, particle = reading._replace(entry=entry), tokens.pop(found + lead)
+        frame = rewording.frame(tagged, place - lead)
+    return Target(
+        language=language,
+        sentence=sentence,
+        tokens=tokens,
+        place=place,
+        rows=[lexicon.word_ids.get(token.word, -1) for token in tokens],
+        reading=reading,
+        frame=frame,
+        nearby=tagged.nearby(range(place - lead, place - lead + 1)),
+        particle=particle,
+    )
 
 
-def _likeliest(readings: list[Reading], target: Target, evidence: Evidence, favourites: dict[str, float]) -> Reading:
-    """Naive Bayes over the two neighbours."""
-    if len(readings) == 1:
-        return readings[0]
-    sides = [(evidence.statistics.following, target.row(-1)), (evidence.statistics.preceding, target.row(1))]
-    odds = [side.tags[row].tolist() for side, row in sides if row >= 0]
-    if favourites:
-        votes = [0.1] * len(TAGS)
-        for word, log_probability in favourites.items():
-            for reading in evidence.lexicon.readings(word) if word != target.token.word else ():
-                if (tag := _TAG_NUMBERS.get((reading.kind, reading.form))) is not None:
-                    votes[tag] += reading.probability**2 * math.exp((log_probability - max(favourites.values())) / 4)
-        odds.append([_FAVOURITES_WEIGHT * math.log(vote) for vote in votes])
-
-    def likelihood(reading: Reading) -> float:
-        tag = _TAG_NUMBERS[reading.kind, reading.form]
-        return _PRIOR_WEIGHT * math.log(reading.probability + 1e-9) + sum(side[tag] for side in odds)
-
-    best = max(readings, key=likelihood)
-    forms = {reading.form for reading in readings if reading.entry == best.entry}
-    words = [token.word for token in target.tokens]
-    before, after = words[: target.place], words[target.place + 1 :]
-    return best._replace(form=target.language.form_in_context(best.form, forms, before, after))
+def _likeliest(readings: list[Reading], probabilities: Array, language: Language) -> Reading | None:
+    """The tagger decides, among the readings that the lexicon allows."""
+    rewording = language.rewording()
+    shares: dict[tuple[Kind, Form] | None, float] = defaultdict(float)
+    for tag, probability in zip(rewording.tagger.tags, probabilities.tolist(), strict=True):
+        kind, form = rewording.classes.get(tag, (Kind.FUNCTION, Form.BASE))
+        shares[Kind.WORD if kind == Kind.NAME else kind, form] += probability
+    return max(
+        readings,
+        key=lambda reading: (shares[reading.kind, reading.form] + 1e-4) * reading.probability**_PRIOR_WEIGHT,
+        default=None,
+    )

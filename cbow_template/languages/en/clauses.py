@@ -14,13 +14,14 @@ FINITE = ("VBD", "VBZ", "VBP")
 _LETTER_OF_TAG = dict.fromkeys(("NN", "NNS", "NNP", "NNPS"), "n") | dict.fromkeys(("JJ", "JJR", "JJS", "$"), "a")
 _LETTER_OF_TAG |= {"DT": "d", "PRP$": "d", "CD": "c", "POS": "s", "PRP": "p"}
 _LETTER_OF_WORD = {"of": "o", "and": "&"}
-_SIMPLE = r"(?:q*c+|d)?(?:[nacs]*n|c)?(?<=[nc])"
+_SIMPLE = r"(?:q*a?c+|d)?(?:[nacs]*n|c)?(?<=[nc])"
 _NOUN_PHRASE = re.compile(rf"p|{_SIMPLE}(?:[o&](?=[^o&]){_SIMPLE})*")
 _BEFORE_NUMBERS = {"at", "least", "more", "than", "about", "over", "nearly", "almost", "around"}
 _PLURAL_PRONOUNS = {"they", "we", "you", "them", "us", "i", "me"}
 _SUBJECT_OF = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _OBJECT_OF = {subject.lower(): case for case, subject in _SUBJECT_OF.items()}
 _BE = {Form.BASE: "be", Form.PARTICIPLE: "been", Form.ING: "being"}
+_BEFORE_AGENT = {"to", "into", "from", "in", "at", "on", "for", "with", "across", "near", "along", "after", "during"}
 _SMALL_WORDS = PREPOSITIONS | {"a", "an", "the"}
 
 
@@ -28,6 +29,7 @@ class Clause(NamedTuple):
     subject: range
     verb: range  # from its first auxiliary to its preposition
     object: range
+    phrase: range  # one that follows the object, and may belong to it or to the verb
 
 
 def noun_phrase(sentence: Sentence, start: int) -> range:
@@ -74,7 +76,7 @@ def can_move(sentence: Sentence, phrase: range) -> bool:
 
 
 def simple_clause(sentence: Sentence, predicate: range) -> Clause | None:
-    """The sentence as "X predicate Y", if no more than a time, or a phrase that belongs to the verb, follows Y."""
+    """The sentence as "X predicate Y", if no more than one prepositional phrase and a time follow Y."""
     start = predicate.start
     while sentence.word(start - 1) in BE | HAVE | MODALS and sentence.word(start - 1)[0] != "'":
         start -= 1
@@ -83,18 +85,17 @@ def simple_clause(sentence: Sentence, predicate: range) -> Clause | None:
     object = noun_phrase(sentence, predicate.stop)
     if subject.stop != start or not can_move(sentence, subject) or not can_move(sentence, object):
         return None
-    after, stop = object.stop, sentence.stop
-    follows_name = sentence.words[after - 1].is_name and sentence.tag(after) == "IN" and sentence.word(after) != "by"
-    is_last_phrase = noun_phrase(sentence, after + 1).stop >= stop or is_time(
-        sentence, noun_phrase(sentence, after + 1).stop
-    )
-    if (
-        after >= stop
-        or (is_time(sentence, after) and sentence.word(after) != "by")
-        or (follows_name and is_last_phrase)
-    ):
-        return Clause(subject, range(start, predicate.stop), object)
-    return None
+    after = end = object.stop
+    if not _ends_clause(sentence, after) and sentence.word(after) in _BEFORE_AGENT:
+        place = noun_phrase(sentence, after + 1)
+        end = place.stop if can_move(sentence, place) else after
+    if not _ends_clause(sentence, end):
+        return None
+    return Clause(subject=subject, verb=range(start, predicate.stop), object=object, phrase=range(after, end))
+
+
+def _ends_clause(sentence: Sentence, place: int) -> bool:
+    return place >= sentence.stop or (is_time(sentence, place) and sentence.word(place) != "by")
 
 
 def is_plural(sentence: Sentence, phrase: range) -> bool:
@@ -103,7 +104,7 @@ def is_plural(sentence: Sentence, phrase: range) -> bool:
         words = words[: words.index("of", 1)]
     head = sentence.words[phrase.start + len(words) - 1]
     # "Diabetes" and "news" only look plural, and are their own lemmas.
-    is_inflected = head.tag == "NNPS" or (head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s"))
+    is_inflected = (head.tag == "NNPS" and words[0] == "the") or (head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s"))
     return "and" in words or head.text in _PLURAL_PRONOUNS or (is_inflected and words[0] not in ("a", "an", "this"))
 
 
@@ -149,11 +150,11 @@ def exchange(sentence: Sentence, clause: Clause, head: int, lemma: str) -> list[
     words = [word.text for word in sentence.words[first:head]] + [conjugate(lemma, tense(sentence, head), plural)]
     if first < head and sentence.tag(first) in FINITE:
         words[0] = conjugate("be" if words[0] in BE else "have", tense(sentence, first), plural)
-    return [
-        Edit(
-            *sentence.offsets(clause.subject),
-            moved(sentence, clause.object, is_subject=True, opens=clause.subject.start == 0),
-        ),
-        Edit(*sentence.offsets(clause.verb), cased(sentence, " ".join(words))),
-        Edit(*sentence.offsets(clause.object), moved(sentence, clause.subject)),
-    ]
+    predicate, agent = " ".join(words), moved(sentence, clause.subject)
+    subject = moved(sentence, clause.object, is_subject=True, opens=clause.subject.start == 0)
+    if clause.phrase and predicate.endswith(" by"):  # "was donated to the shelter by a baker"
+        rest = f"{cased(sentence, predicate.removesuffix(' by'))} {sentence.typed(clause.phrase)} {cased(sentence, 'by')}"
+        stop = clause.phrase.stop
+    else:
+        rest, stop = cased(sentence, predicate), clause.object.stop
+    return [Edit(*sentence.offsets(range(clause.subject.start, stop)), f"{subject} {rest} {agent}")]

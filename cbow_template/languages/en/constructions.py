@@ -25,15 +25,17 @@ from .clauses import (
 from .inflection import inflect
 from .words import DO, NO_PASSIVE, OWNED
 
-NAMES = ("passive", "active", "passive_question", "possessive", "of_phrase")
+NAMES = ("passive", "active", "passive_question", "possessive", "of_phrase", "passive_with_phrase", "question")
+_LIGHT_VERBS = ("make", "give", "pay", "gain", "play", "catch", "keep", "hold", "put", "run")
 
 
 def find_constructions(sentence: Sentence, sites: list[Site]) -> Iterator[Construction]:
     for site in sites:
         if site.kind == Kind.VERB and site.frame == Frame.OBJECT and not site.is_passive:
             yield from _to_active(sentence, site) if site.lemma.startswith("be ") else _to_passive(sentence, site)
+    yield from _questions(sentence)
     for place, word in enumerate(sentence.words):
-        if word.lemma in OWNED and word.kind == Kind.WORD and not word.is_fixed:
+        if word.lemma in OWNED and word.kind in (Kind.WORD, Kind.NAME):
             yield from _possessives(sentence, place)
 
 
@@ -60,8 +62,11 @@ def _to_passive(sentence: Sentence, site: Site) -> Iterator[Construction]:
     if clause := simple_clause(sentence, site.span):
         has_pronoun = "PRP" in (sentence.tag(clause.subject.start), sentence.tag(clause.object.start))
         is_personal = has_pronoun or sentence.tag(clause.object.start) == "PRP$"
-        if not is_personal and (edits := exchange(sentence, clause, site.head, f"be {participle} by")):
-            yield Construction("passive", site.head, edits, probe, template)
+        nouns = sentence.words[clause.object.start : clause.object.stop]
+        is_idiom = site.lemma in _LIGHT_VERBS and nouns[0].text != "the" and not nouns[-1].is_name
+        is_split = bool(clause.phrase) and any(word.tag == "JJS" for word in nouns)  # "the largest bank in Europe"
+        if not (is_personal or is_idiom or is_split) and (edits := exchange(sentence, clause, site.head, f"be {participle} by")):
+            yield Construction("passive_with_phrase" if clause.phrase else "passive", site.head, edits, probe, template)
     elif edits := _passive_question(sentence, site, participle):
         yield Construction("passive_question", site.head, edits, probe, template)
 
@@ -73,15 +78,16 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     if not can_move(sentence, object) or not is_last or sentence.tag(object.start) in ("PRP", "PRP$"):
         return None
     plural, text = is_plural(sentence, object), sentence.typed(object)
-    if site.head == 1 and sentence.word(0) in ("who", "what") and sentence.tag(1) in FINITE:
-        be = conjugate("be", tense(sentence, 1), plural)
+    asked = noun_phrase(sentence, 1).stop if sentence.tag(0) == "WDT" else 1
+    if site.head == asked and sentence.word(0) in ("who", "what", "which") and sentence.tag(asked) in FINITE:
+        be = conjugate("be", tense(sentence, asked), plural)
         words = f"{cased(sentence, be)} {text} {cased(sentence, f'{participle} by')}"
-        return [Edit(*sentence.offsets(range(1, object.stop)), words)]
+        return [Edit(*sentence.offsets(range(asked, object.stop)), words)]
     do = int(sentence.tag(0) == "WRB")
     subject = noun_phrase(sentence, do + 1)
     if sentence.word(do) not in DO or subject.stop != site.head or not can_move(sentence, subject):
         return None
-    if sentence.tag(subject.start) == "PRP":
+    if sentence.tag(subject.start) == "PRP" or site.lemma in _LIGHT_VERBS:
         return None
     return [
         replace(
@@ -93,11 +99,31 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     ]
 
 
+def _questions(sentence: Sentence) -> Iterator[Construction]:
+    """Other ways to open one."""
+    words = [word.text for word in sentence.words]
+    openings = []
+    if words[:2] == ["how", "to"] and "," not in words and not any(word.tag in FINITE for word in sentence.words):
+        if {"you", "your", "yourself"}.isdisjoint(words):
+            i = "i" if sentence.text.islower() else "I"
+            openings = [(range(1, 2), f"do {i}"), (range(1, 2), f"can {i}")]
+        else:
+            openings = [(range(1, 2), "do you")]
+    elif words[:2] == ["can", "you"] and {"me", "us", "my", "please", "this", "that", "it"}.isdisjoint(words):
+        openings = [(range(2), "is it possible to")] * (sentence.tag(2) == "VB")
+    elif words[0] == "what" and sentence.tag(0) == "WDT" and sentence.tag(1) in ("NN", "NNS"):
+        openings = [(range(1), "which")] * (words[1] not in ("time", "kind", "sort", "type", "size", "age"))
+    for span, text in openings:
+        yield Construction("question", span.stop, [replace(sentence, span, text)], ())
+
+
 def _possessives(sentence: Sentence, noun: int) -> Iterator[Construction]:
     """Between "the capital of France" and "France's capital", where the owner is a name."""
     start = noun
     while sentence.tag(start - 1) in ("JJ", "JJS") and not sentence.words[start - 1].is_name:
         start -= 1
+    if sentence.words[start - 1].is_name and start:  # the noun is part of a longer name
+        return
     owned, probe = range(start, noun + 1), ("'s", sentence.word(noun))
     if sentence.word(start - 1) == "the" and sentence.word(noun + 1) == "of":
         owner = noun_phrase(sentence, noun + 2)

@@ -21,6 +21,7 @@ def table() -> dict[tuple[str, Kind], list[str]]:
     rows = (line.split(",") for line in gzip.decompress(path.read_bytes()).decode().splitlines())
     found = {(lemma, _KINDS[kind]): cells for lemma, kind, *cells in rows if kind in _KINDS and lemma.islower()}
     found["bear", Kind.VERB] = ["bore", "borne", "bearing", "bears"]  # "born" is read as "be born"
+    found["wake", Kind.VERB] = ["woke/waked", "woken/waked", "waking", "wakes"]
     found["quit", Kind.VERB] = ["quit/quitted", "quit/quitted", "quitting", "quits"]
     return found | {("be", Kind.VERB): ["was/were", "been", "being", "is/are/am"]}
 

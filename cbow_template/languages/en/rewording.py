@@ -10,7 +10,7 @@ from . import variants, words
 from .clauses import FINITE, conjugate, exchange, is_plural, noun_phrase, replace, simple_clause, tense
 from .constructions import NAMES, find_constructions
 from .inflection import inflect
-from .sites import NOUNS, find_particle, find_sites
+from .sites import NOUNS, find_frame, find_particle, find_sites
 
 _FORM_OF_TAG = {
     Kind.WORD: {"NN": Form.BASE, "NNS": Form.S},
@@ -38,6 +38,7 @@ class EnglishRewording(Rewording):
     construction_names = NAMES
 
     sites = staticmethod(find_sites)
+    frame = staticmethod(find_frame)
     particle = staticmethod(find_particle)
     constructions = staticmethod(find_constructions)
     vary = staticmethod(variants.vary)

@@ -75,6 +75,13 @@ def find_particle(sentence: Sentence, verb: int) -> int | None:
     return None
 
 
+def find_frame(sentence: Sentence, verb: int) -> Frame:
+    particle = find_particle(sentence, verb)
+    if particle is not None and particle != verb + 1:
+        return Frame.OBJECT
+    return next(_verbal(sentence, verb, None)).frame
+
+
 def _verbal(sentence: Sentence, verb: int, phrase: Site | None) -> Iterator[Site]:
     word, particle = sentence.words[verb], find_particle(sentence, verb)
     if particle is not None and particle != verb + 1:

@@ -9,9 +9,9 @@ from ..rewording import Construction
 from ..sentence import Sentence, Site
 from .words import NEGATIONS, QUANTIFIERS
 
-NAMES = ("active", "comparison", "whether")
+NAMES = ("active", "comparison", "whether", "identity")
 NOUNS = ("NN", "NR")
-_IN_NOUN_PHRASE = (*NOUNS, "PN", "DT", "M", "JJ", "DEG", "CD")
+_IN_NOUN_PHRASE = (*NOUNS, "NT", "OD", "PN", "DT", "M", "JJ", "DEG", "CD")
 _ASKING = frozenset("谁 什么 哪 哪个 哪些 哪里 多少 几 怎么 为什么".split())
 _COMPARED = frozenset("多少高低大小早晚")
 _ASKED_ABOUT = frozenset("会 能 可以 需要 应该 有 是".split())
@@ -20,7 +20,7 @@ _ASKED_ABOUT = frozenset("会 能 可以 需要 应该 有 是".split())
 def _is_noun_phrase(sentence: Sentence, span: range) -> bool:
     words = sentence.words[span.start : span.stop]
     is_plain = all(word.tag in _IN_NOUN_PHRASE and word.text not in QUANTIFIERS | _ASKING for word in words)
-    return bool(words) and is_plain and words[-1].tag in (*NOUNS, "PN")
+    return bool(words) and is_plain and words[-1].tag in (*NOUNS, "NT", "PN")
 
 
 def simple_clause(sentence: Sentence, verb: range) -> tuple[range, range] | None:
@@ -45,6 +45,9 @@ def find_constructions(sentence: Sentence, sites: list[Site], language: Language
                 Edit(*sentence.offsets(range(last, last + 1)), ""),
             ]
             yield Construction("comparison", last, edits, (f"{words[last]}于",))
+    if words[:2] in (["谁", "是"], ["什么", "是"]) and _is_noun_phrase(sentence, asked := range(2, last + 1)):
+        text = sentence.typed(asked) + sentence.typed(range(1, 2)) + sentence.typed(range(1))
+        yield Construction("identity", 1, [Edit(*sentence.offsets(range(last + 1)), text)], ())
     if words[last] == "吗" and NEGATIONS.isdisjoint(words) and _ASKING.isdisjoint(words):
         verb = next((place for place, word in enumerate(words) if word in _ASKED_ABOUT), 0)
         before = sentence.words[:verb]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...text.edits import Edit
-from ...text.tokens import Kind
+from ...text.tokens import Kind, Token
 from ..close_words import Frame
 from ..grammar import Form, Lemmas, Role, Word
 from ..rewording import Construction, IsPhrase, Rewording
@@ -18,6 +18,7 @@ _BOUND = ("于", "给", "到", "在", "为", "成", "至", "自")  # preposition
 _RESULTS = frozenset("出 完 好 掉 起 上 下 来 去 得 不 起来 出来 下来 下去".split())
 _ENDS_CLAUSE = ("", "PU", "SP", "DEC", "DEG", "LC")
 _IN_PLAIN_TEMPLATE = {Role.PREPOSITION, Role.NOUN_OR_VERB, Role.VERB}
+_ONLY_AS = {"把": "BA", "和": "CC", "与": "CC"}  # 一把刀 has another 把
 _LONGEST_PHRASE = 3
 
 
@@ -26,6 +27,21 @@ class ChineseRewording(Rewording):
     name_tag = "NR"
     fixed_words = words.NEGATIONS | words.QUANTIFIERS | words.TIMES
     construction_names = NAMES
+
+    def split(self, tokens: list[Token]) -> list[Token]:
+        """The segmenter's dictionary holds free phrases too, such as 仔细检查."""
+        parts = []
+        for token in tokens:
+            word, middle = token.word, token.start + 2
+            is_plain = token.kind != Kind.NAME and token.end - token.start == len(word)
+            is_pair = len(word) == 4 or (len(word) == 3 and word[2] == "比")
+            is_listed = any((word, kind) in self.close_words for kind in Kind)
+            if is_plain and is_pair and not is_listed and self.tagger.knows(word[:2]) and self.tagger.knows(word[2:]):
+                first, second = (self.language.tokenise(half)[0].kind for half in (word[:2], word[2:]))
+                parts += [Token(word[:2], first, token.start, middle), Token(word[2:], second, middle, token.end)]
+            else:
+                parts.append(token)
+        return parts
 
     def sites(self, sentence: Sentence, is_phrase: IsPhrase) -> Iterator[Site]:
         place = 0
@@ -50,8 +66,14 @@ class ChineseRewording(Rewording):
         """Word classes are fluid, so a word that the table has in one class only is read in that one."""
         word = sentence.words[place]
         listed = [kind for kind in Kind if (word.text, kind) in self.close_words]
+        if word.text in _ONLY_AS and word.tag != _ONLY_AS[word.text]:
+            return Site(range(place, place + 1), place, Kind.MARK, word.text)
         is_fluid = len(listed) == 1 and (word.kind, listed[0]) != (Kind.WORD, Kind.VERB)
         return Site(range(place, place + 1), place, listed[0] if is_fluid else word.kind, word.text)
+
+    def frame(self, sentence: Sentence, verb: int) -> Frame:
+        alone = Site(range(verb, verb + 1), verb, Kind.VERB, sentence.word(verb))
+        return next(_verbal(sentence, alone), alone).frame
 
     def read_template(self, site: Site, template: list[Word], lexicon: Lemmas) -> str | None:
         template = [word for word in template if word.text not in _ASPECTS]
