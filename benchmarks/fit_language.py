@@ -43,7 +43,9 @@ def compare_with_teacher(run, trees):
             found.append((truth, ours, Kind.NAME if is_name else run.lexicon.readings(node.word)[0].kind))
     truth, ours, baseline = np.array([row for row in found if row[0] >= Kind.NAME]).T
     for name, kinds in [("tagger", ours), ("lexicon", baseline)]:
-        verbs = 2 * np.sum((kinds == Kind.VERB) & (truth == Kind.VERB)) / np.sum([kinds == Kind.VERB, truth == Kind.VERB])
+        verbs = (
+            2 * np.sum((kinds == Kind.VERB) & (truth == Kind.VERB)) / np.sum([kinds == Kind.VERB, truth == Kind.VERB])
+        )
         print(f"{name}: {np.mean(kinds == truth):.1%} of {len(truth):,} word classes; F on verbs {verbs:.3f}")
 
 

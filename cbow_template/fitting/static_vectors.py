@@ -19,7 +19,9 @@ def write_static_vectors(evidence: Evidence, models: list[str], path: Path) -> N
     merit = (lexicon.count + 1) * evidence.statistics.is_word * np.where(np.diff(lexicon.senses.offsets), 10, 1)
     ranked = (lexicon.lemmas[entry] for entry in top(merit, 3 * _LEMMAS).tolist() if merit[entry])
     lemmas = list(dict.fromkeys(lemma for lemma in ranked if " " not in lemma))[:_LEMMAS]
-    vectors = _shortened(np.hstack([_shortened(_encode(lemmas, name, lexicon.language), 256) for name in models]), _WIDTH)
+    vectors = _shortened(
+        np.hstack([_shortened(_encode(lemmas, name, lexicon.language), 256) for name in models]), _WIDTH
+    )
     text = np.frombuffer("\n".join(lemmas).encode(), np.uint8)
     np.savez(path, lemmas=text, vectors=np.round(vectors * 127 / np.abs(vectors).max(1, keepdims=True)).astype(np.int8))
 

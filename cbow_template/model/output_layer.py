@@ -16,7 +16,10 @@ class OutputLayer:
         self._inputs, self._nodes = checkpoint.array("inputs"), checkpoint.array("nodes")
         self._offsets, self._steps = checkpoint.array("trees.offsets"), checkpoint.array("trees.steps")
         self._words, self._window = layout.words, config.window
-        self._is_pair, self._has_word_leaves = config.predict == "pair", config.predict == "word" or config.tree == "slots"
+        self._is_pair, self._has_word_leaves = (
+            config.predict == "pair",
+            config.predict == "word" or config.tree == "slots",
+        )
 
     def log_probabilities(self, sentence: list[int], gap: int, words: Array) -> Array:
         """log P(word | the words around the gap), or NaN for a word that the model does not predict. Rare words are -1.

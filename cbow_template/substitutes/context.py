@@ -94,7 +94,12 @@ def _close_words(target: Target, lexicon: Lexicon) -> Close:
         for word, listing in table.of(lemma, kind, target.frame, target.nearby).items():
             listed[word] = max(listing, listed.get(word, UNLISTED))
         backward |= table.listing(lemma, kind)
-        second.update(other for word, listing in listed.items() if listing.closeness >= Closeness.LOOSE for other in table.of(word, kind))
+        second.update(
+            other
+            for word, listing in listed.items()
+            if listing.closeness >= Closeness.LOOSE
+            for other in table.of(word, kind)
+        )
     rows = {
         entry: (*listed.get(word, UNLISTED), word in backward, second[word])
         for word in (*listed, *backward, *second)

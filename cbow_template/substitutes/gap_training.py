@@ -66,7 +66,14 @@ def _lemmas(lexicon: Lexicon, statistics: Statistics, size: int) -> Array:
 
 @numba.njit(fastmath=True, cache=True)
 def descend(
-    words: Array, lemmas: Array, gaps: Array, negatives: Array, rates: Array, inputs: Array, outputs: Array, biases: Array
+    words: Array,
+    lemmas: Array,
+    gaps: Array,
+    negatives: Array,
+    rates: Array,
+    inputs: Array,
+    outputs: Array,
+    biases: Array,
 ) -> None:
     """One step for each gap, down -log sigmoid(fit of its own lemma) - sum of log sigmoid(-fit of each negative)."""
     rows, width = np.empty(MOST_ROWS, np.int64), inputs.shape[1]

@@ -62,12 +62,16 @@ def gap_features(context: Context, evidence: Evidence, entries: Array, generated
     return {name: values[:-1] for name, values in features.items()}
 
 
-def static_features(context: Context, evidence: Evidence, entries: Array, features: Features, generated: int) -> Features:
+def static_features(
+    context: Context, evidence: Evidence, entries: Array, features: Features, generated: int
+) -> Features:
     lexicon, target = evidence.lexicon, context.target
     lemma = lexicon.lemmas[target.reading.entry] or target.token.word
     around = sorted(target.nearby - {lemma, "NAME"} - lexicon.language.function_words)
     lemmas = [*map(lexicon.lemmas.__getitem__, entries.tolist()), lemma, *around]
-    vectors, (own,), nearby = np.split(lexicon.language.rewording().static_vectors.of(lemmas), [len(entries), len(entries) + 1])
+    vectors, (own,), nearby = np.split(
+        lexicon.language.rewording().static_vectors.of(lemmas), [len(entries), len(entries) + 1]
+    )
     cosines = vectors @ own
     parts = ("cosine", "meaning_to_sense", "translation_cosine", "synonym", "close", "fit_near", "gap_cosine")
     support = cosines + sum(features[name] for name in parts)

@@ -134,7 +134,10 @@ def find_target(sentence: str, start: int, end: int, evidence: Evidence, takes_p
     around = caseless_tokens(f"{sentence[:start]}{' ' * (end - start - 1)}*{sentence[end:]}", language)
     before = [token for token in around if token.end <= start][-_REACH:]
     after = [token for token in around if token.start >= end][:_REACH]
-    place, token = len(before), as_word(sentence[start:end].lower(), language)._replace(start=start + own.start, end=start + own.end)
+    place, token = (
+        len(before),
+        as_word(sentence[start:end].lower(), language)._replace(start=start + own.start, end=start + own.end),
+    )
     tokens, lead = [*before, token, *after], max(place - _TAGGED_REACH, 0)
     tagged = evidence.analyser.tag(sentence, tokens[lead : place + _TAGGED_REACH + 1])
     readings = lexicon.readings(own.word) or language.guess_readings(own.word)

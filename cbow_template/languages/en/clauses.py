@@ -104,7 +104,9 @@ def is_plural(sentence: Sentence, phrase: range) -> bool:
         words = words[: words.index("of", 1)]
     head = sentence.words[phrase.start + len(words) - 1]
     # "Diabetes" and "news" only look plural, and are their own lemmas.
-    is_inflected = (head.tag == "NNPS" and words[0] == "the") or (head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s"))
+    is_inflected = (head.tag == "NNPS" and words[0] == "the") or (
+        head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s")
+    )
     return "and" in words or head.text in _PLURAL_PRONOUNS or (is_inflected and words[0] not in ("a", "an", "this"))
 
 
@@ -153,7 +155,9 @@ def exchange(sentence: Sentence, clause: Clause, head: int, lemma: str) -> list[
     predicate, agent = " ".join(words), moved(sentence, clause.subject)
     subject = moved(sentence, clause.object, is_subject=True, opens=clause.subject.start == 0)
     if clause.phrase and predicate.endswith(" by"):  # "was donated to the shelter by a baker"
-        rest = f"{cased(sentence, predicate.removesuffix(' by'))} {sentence.typed(clause.phrase)} {cased(sentence, 'by')}"
+        rest = (
+            f"{cased(sentence, predicate.removesuffix(' by'))} {sentence.typed(clause.phrase)} {cased(sentence, 'by')}"
+        )
         stop = clause.phrase.stop
     else:
         rest, stop = cased(sentence, predicate), clause.object.stop

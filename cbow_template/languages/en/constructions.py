@@ -65,7 +65,9 @@ def _to_passive(sentence: Sentence, site: Site) -> Iterator[Construction]:
         nouns = sentence.words[clause.object.start : clause.object.stop]
         is_idiom = site.lemma in _LIGHT_VERBS and nouns[0].text != "the" and not nouns[-1].is_name
         is_split = bool(clause.phrase) and any(word.tag == "JJS" for word in nouns)  # "the largest bank in Europe"
-        if not (is_personal or is_idiom or is_split) and (edits := exchange(sentence, clause, site.head, f"be {participle} by")):
+        if not (is_personal or is_idiom or is_split) and (
+            edits := exchange(sentence, clause, site.head, f"be {participle} by")
+        ):
             yield Construction("passive_with_phrase" if clause.phrase else "passive", site.head, edits, probe, template)
     elif edits := _passive_question(sentence, site, participle):
         yield Construction("passive_question", site.head, edits, probe, template)
