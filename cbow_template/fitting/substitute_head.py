@@ -10,6 +10,7 @@ import numpy as np
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
+from ..config.paths import user_path
 from ..config.schema import FitConfig, validate_fit
 from ..errors import CbowError
 from ..evaluation.gold_files import read_labelled
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 def fit(run: Run, config: FitConfig) -> tuple[Path, list[Score]]:
     validate_fit(config)
-    folder = Path(config.output_dir or new_run_name("head-")).expanduser()
+    folder = user_path(config.output_dir or new_run_name("head-"))
     if (folder / "head.json").exists() or (folder / "run.json").exists():
         raise CbowError(f"{folder} already holds a fitted head or a run. Choose another output_dir.")
     sets = read_sets(run, config)

@@ -1,4 +1,4 @@
-"""What pretrained models know of a language's common lemmas, as short vectors. `fitting/static_vectors.py` makes them."""
+"""What pretrained models know of common lemmas, as short vectors. `fitting/static_vectors.py` makes them."""
 
 from functools import lru_cache
 from pathlib import Path

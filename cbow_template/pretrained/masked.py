@@ -10,7 +10,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..arrays import Array
-from ..arrays.vectors import top
 from ..languages import Language
 from .loading import check_language, find_model, loading, placement
 

@@ -13,8 +13,8 @@ from ..languages.query import tokenise
 from ..languages.relation import Relation
 from ..storage.atomic import read_json
 from ..substitutes.evidence import Evidence
-from ..substitutes.sense_features import Features
 from ..substitutes.head import Head
+from ..substitutes.sense_features import Features
 from ..text.tokens import Kind
 from .changes import Change
 

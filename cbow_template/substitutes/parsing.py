@@ -11,6 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ..arrays import Array
+from ..config.paths import user_path
 from ..corpus.counting import counter
 from ..corpus.store import Store
 from ..errors import CbowError, missing_extra
@@ -36,7 +37,7 @@ class Node(NamedTuple):
 
 def write_parses(lexicon: Lexicon, conllu: list[str] | None, model: str | None, tokens: int, out: FolderWriter) -> None:
     if conllu:
-        sentences = (sentence for file in conllu for sentence in read_conllu(Path(file).expanduser()))
+        sentences = (sentence for file in conllu for sentence in read_conllu(user_path(file)))
         count = write_triples(lexicon, sentences, out)
     else:
         count = write_triples(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import sigmoid
+from ..config.paths import user_path
 from ..errors import CbowError
 from ..text.edits import apply
 from .candidates import Source
@@ -44,7 +45,7 @@ class Substituter:
         if preset not in ("default", "paper") or (preset == "paper" and model):
             raise CbowError("The preset must be default or paper, and paper takes no encoder.")
         variant = "-paper" if preset == "paper" else "-encoder" if model else "-parsed" if evidence.dependencies else ""
-        validator = Validator.read(Path(head).expanduser() if head else language.weights / f"validator{variant}.json")
+        validator = Validator.read(user_path(head) if head else language.weights / f"validator{variant}.json")
         if validator.language != language.code:
             raise CbowError(
                 f"{head} was fitted for corpus.language={validator.language}, and this run has {language.code}."

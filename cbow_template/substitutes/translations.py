@@ -1,11 +1,11 @@
 """The translations behind the feature F_TS: the language's own, or the user's table."""
 
 import re
-from pathlib import Path
 
 import pyarrow as pa
 
 from .. import languages
+from ..config.paths import user_path
 from ..languages import Language
 from ..languages.dictionary import Dictionary
 from ..text.tables import read_table
@@ -18,7 +18,7 @@ _FUNCTION_WORDS = frozenset().union(*(languages.load(code).function_words for co
 def read_dictionary(language: Language, path: str | None) -> Dictionary:
     if path is None:
         return language.dictionary()
-    rows = [cells for _, cells in read_table(Path(path).expanduser(), ("word", "translation"))]
+    rows = [cells for _, cells in read_table(user_path(path), ("word", "translation"))]
     words = [language.fold(word) for word, _ in rows]
     return Dictionary(pa.array(words), pa.array([normalise(translation).lower() for _, translation in rows]), None)
 
