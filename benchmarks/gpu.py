@@ -1,8 +1,10 @@
-"""Check the Triton kernel on a real GPU: parity, convergence, and speed over tile sizes and concurrencies.
+"""Check the CUDA path on a real GPU: parity, convergence, and speed over tile sizes and concurrencies.
 
-python -m benchmarks.gpu RUN
+python -m benchmarks.gpu RUN [--commands CORPUS]
 
-It needs only torch, Triton, NumPy and numba. The corpus may have been prepared on another machine.
+That needs only torch, Triton, NumPy and numba, and the run may come from another machine. --commands needs the package
+with its extras. It goes on to whole runs on that English text (with a base, under torchrun, and without Triton), and
+to every query that takes a pretrained model.
 """
 
 import argparse
@@ -12,6 +14,7 @@ import time
 from functools import partial
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 
@@ -22,7 +25,8 @@ from cbow_template.errors import CbowError
 from cbow_template.model.kernels.cuda import CudaStep
 from cbow_template.model.kernels.reference import ReferenceStep
 from cbow_template.storage.run_folder import Snapshot
-from cbow_template.training.trainer import Trainer, choose_device, one_torch_thread
+from cbow_template.training.devices import choose_device
+from cbow_template.training.trainer import Trainer, one_torch_thread
 
 TOLERANCE, LOSS_TOLERANCE = 1e-4, 0.01
 
@@ -75,6 +79,8 @@ def main():
     parser.add_argument("--parity-dims", type=int, nargs="+", default=[7, 100, 128, 300])
     parser.add_argument("--tiles", type=int, nargs="+", default=[2, 4, 8, 16])
     parser.add_argument("--concurrencies", type=int, nargs="+", default=[2048, 4096, 8192, 16384])
+    parser.add_argument("--commands", metavar="CORPUS")
+    parser.add_argument("--verifier", default="cross-encoder/nli-deberta-v3-xsmall")
     arguments = parser.parse_args()
     is_rehearsal = os.environ.get("TRITON_INTERPRET") == "1"
     device, store, config = choose_device("cpu" if is_rehearsal else "cuda"), run_corpus(arguments.run), Config()
@@ -116,6 +122,13 @@ def main():
             f"| {tile or 'default'} | {concurrency or trainer.concurrency} | {ratios} | {gaps[-1]:+.2%} |",
             flush=True,
         )
+    if arguments.commands:
+        from benchmarks.gpu_commands import check_commands
+
+        print()
+        with TemporaryDirectory() as work:
+            if not check_commands(arguments.commands, Path(work), arguments.verifier):
+                sys.exit("FAILED: a command's loss or scores differ from the CPU's.")
     if not (is_exact and gaps[0] <= LOSS_TOLERANCE):
         sys.exit("FAILED: parity, or the default's held-out loss is over 1% above the CPU's.")
     print("\nPassed.")

@@ -132,9 +132,8 @@ def _answer(query: Query, arguments: Namespace) -> None:
         return "".join(map(shown, batch, query.answer(batch)))
 
     if is_batch:
-        may_fork = not any(
-            getattr(arguments, name, None) for name in ("encoder", "verifier")
-        )  # torch has threads of its own
+        # A pretrained model brings torch, which has threads of its own.
+        may_fork = not any(getattr(arguments, name, None) for name in ("encoder", "verifier"))
         for text in answer_batches(answer_lines, batches_of_lines(sys.stdin.buffer), may_fork):
             print(text, end="", flush=True)
         return

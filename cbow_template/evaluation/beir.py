@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..config.paths import user_path
 from ..errors import CbowError
 from ..text.files import numbered_lines
 from ..text.tables import read_table
@@ -21,7 +22,7 @@ class Judged(NamedTuple):
 
 
 def read_judged(folder: str | Path) -> Judged:
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     if not path.is_dir():
         raise CbowError(f"search={folder} is not a folder. {_LAYOUT}")
     corpus, queries = (_find(path, f"{name}.jsonl*") for name in ("corpus", "queries"))

@@ -2,12 +2,11 @@
 
 import logging
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from ..config.paths import bundled
+from ..config.paths import bundled, user_path
 from ..config.schema import EvaluateConfig
 from ..errors import CbowError
 from ..languages import Language, detect
@@ -109,7 +108,7 @@ def score_answer_files(config: EvaluateConfig) -> list[Score]:
 
 
 def write(scores: list[Any], run: Run, config: EvaluateConfig) -> None:
-    path = Path(config.output).expanduser() if config.output else run.path / "evaluation.json"
+    path = user_path(config.output) if config.output else run.path / "evaluation.json"
     try:
         write_json(path, {"settings": asdict(config), "scores": list(map(asdict, scores))})
     except OSError as error:

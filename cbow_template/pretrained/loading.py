@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 
+from ..config.paths import user_path
 from ..errors import CbowError, missing_extra
 from ..languages import Language
 
@@ -50,7 +50,7 @@ def loading(name: str) -> Iterator[None]:
 
 @cache
 def find_model(name: str) -> Found:
-    folder = Path(name).expanduser()
+    folder = user_path(name)
     if folder.is_dir():
         name = str(folder)
     elif "/" not in name and name.startswith(("all-", "paraphrase-", "multi-qa-")):
