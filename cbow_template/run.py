@@ -287,7 +287,7 @@ class Run:
             lexicon=self.lexicon,
             index=self.index,
             statistics=statistics,
-            gap_model=gap_model.GapModel(self.derived("gaps", gap_model.VERSION, write)),
+            load_gap_model=lambda: gap_model.GapModel(self.derived("gaps", gap_model.VERSION, write)),
             output_layer=OutputLayer(self._checkpoint, Layout.of(self.store, self.config.model), self.config.model),
             dependencies=Dependencies(parses) if parses else None,
         )

@@ -1,5 +1,6 @@
 """Everything that a run knows about words, opened for queries."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,10 +58,14 @@ class Evidence:
     lexicon: Lexicon
     index: SearchIndex
     statistics: Statistics
-    gap_model: GapModel
+    load_gap_model: Callable[[], GapModel]  # which trains it, the first time
     output_layer: OutputLayer
     dependencies: Dependencies | None  # None until `cbow-template parse` has run
 
     @cached_property
     def analyser(self) -> Analyser:
         return Analyser(self.lexicon, self.index)
+
+    @cached_property
+    def gap_model(self) -> GapModel:
+        return self.load_gap_model()
