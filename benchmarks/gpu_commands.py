@@ -44,7 +44,9 @@ def check_training(corpus, work):
         "torchrun": (torchrun, short, {}),
         "no-compiler": (OURS, ["index.build=false"], {"CC": "false", "TRITON_CACHE_DIR": str(work / "no-triton")}),
     }
-    print_header("Run", "Kernel", "Whole, s", "Training, s", "Whole on the CPU", "Training on the CPU", "Loss against CPU")
+    print_header(
+        "Run", "Kernel", "Whole, s", "Training, s", "Whole on the CPU", "Training on the CPU", "Loss against CPU"
+    )
     gaps = []
     for name, (program, settings, environment) in cases.items():
         start = [*program, "train", "trainer.overwrite=true", *settings]

@@ -85,11 +85,16 @@ def test_queries_write_nothing_and_load_nothing_heavy(run, python):
     script = """
 import sys
 from cbow_template.cli.main import main
-for command in ["nearest|bought", "paraphrase|Acme bought a large firm", "substitute|a big sum|big", "search|a * sum"]:
+for command in [
+    "nearest|bought", "paraphrase|Acme bought a large firm", "substitute|a big sum|big", "search|a * sum",
+    "synonyms|firm", "expand|a big sum",
+]:
     name, *texts = command.split("|")
     main([name, sys.argv[1], *texts])
 sys.exit(sorted({"torch", "hydra", "numba", "scipy", "transformers", "pyarrow"} & set(sys.modules)) or None)
 """
+    first = python("-c", script, run.path)  # it may build the indexes that only some commands need
+    assert "torch" not in first.stderr
     done = python("-c", script, run.path)
     assert done.returncode == 0, done.stderr
     assert python(ROOT / "evaluate.py", f"checkpoint={run.path}", "query=bought").returncode == 0
@@ -115,7 +120,7 @@ def test_a_long_batch_shared_among_workers_keeps_its_order(run, cli):
     queries = [query for number in range(200) for query in ("bought", f"blorp{number}", "founded")]
     found = objects(cli("nearest", run.path, "-", "--json", stdin="\n".join(queries).encode()))
     assert [row["query"] for row in found] == queries
-    assert [row["results"][0]["text"] for row in found[2::3]] == ["established"] * 200
+    assert [row["results"][0]["text"] for row in found[2::3]] == [run.nearest("founded")[0].text] * 200
     assert all(row["query"] in row["error"] for row in found[1::3])
 
 

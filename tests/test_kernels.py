@@ -69,7 +69,7 @@ def test_the_triton_kernel_matches_autograd_in_the_interpreter(python):
     script = """
 from functools import partial
 from benchmarks import parity
-from cbow_template.kernels.cuda import CudaStep
+from cbow_template.model.kernels.cuda import CudaStep
 cases = [(shape, dim) for shape in parity.SHAPES for dim in (7, 100)] + [("default", 128), ("default", 300)]
 print(max(max(parity.errors(partial(CudaStep, concurrency=1), *case, count=5, is_capped=True)) for case in cases))
 """
@@ -96,7 +96,7 @@ def test_the_gpu_check_runs_with_only_its_stated_packages(python, store_of):
     script = """
 import runpy, sys
 sys.modules.update(dict.fromkeys(["hydra", "omegaconf", "datasets", "duckdb", "pyarrow", "tensorboard", "psutil"]))
-import cbow_template.config as config
+import cbow_template.config.schema as config
 init = config.ModelConfig.__init__
 init.__defaults__ = tuple(0 if value == 1e-4 else value for value in init.__defaults__)  # no subsampling
 runpy.run_module("benchmarks.gpu", run_name="__main__")

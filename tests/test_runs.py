@@ -87,7 +87,8 @@ def test_readers_see_one_whole_run_at_every_step_of_a_switch(run, run_copy, trai
 
     def look_first(step):
         def wrapped(*arguments, **options):
-            seen.append(cbow_template.load(run_copy).nearest("bought"))
+            if Path(arguments[-1]).is_relative_to(run_copy):  # a query takes steps of its own, in the cache
+                seen.append(cbow_template.load(run_copy).nearest("bought"))
             return step(*arguments, **options)
 
         return wrapped

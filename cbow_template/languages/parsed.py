@@ -9,7 +9,7 @@ from pyarrow import feather
 from ..storage.cache import cached
 from ..storage.folders import FolderWriter
 
-_PARSER_VERSION = 1  # raise it when the same data would give other columns
+_PARSER_VERSION = 2  # raise it when the same data would give other columns
 
 Columns = dict[str, pa.Array]
 
