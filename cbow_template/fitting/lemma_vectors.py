@@ -9,6 +9,7 @@ from ..templates.inventory import Inventory
 from ..text.tokens import Kind
 
 _MAX_LEMMAS = 16_000
+_STATIC_WEIGHT = 0.8  # of the vectors that the language ships for substitutes, which come from another model
 _KIND_WEIGHT = {Kind.VERB: 40, Kind.ADVERB: 3, Kind.ADJECTIVE: 1.5, Kind.WORD: 1}  # templates are mostly verbs
 
 
@@ -27,8 +28,13 @@ def lemma_vectors(inventory: Inventory, model: str, dim: int) -> tuple[list[str]
     lemmas = common_lemmas(inventory)
     encoder = sentence_encoder(model, inventory.lexicon.language)
     assert encoder
-    vectors = encoder.encode_inventory(lemmas, "lemmas")
+    static = inventory.lexicon.language.rewording().static_vectors.of(lemmas)
+    encoded = shortened(encoder.encode_inventory(lemmas, "lemmas"), dim)
+    return lemmas, shortened(np.hstack([encoded, _STATIC_WEIGHT * static]), dim)
+
+
+def shortened(vectors: Array, width: int) -> Array:
+    """Half-way to whitening: the first few axes say more of a word's frequency and topic than of its meaning."""
     vectors = vectors - vectors.mean(0)
     variances, axes = np.linalg.eigh(vectors.T @ vectors)
-    # Half-way to whitening: the first few axes say more about a word's topic than about its meaning.
-    return lemmas, unit(vectors @ (axes / np.maximum(variances, 1e-9) ** 0.25)[:, ::-1][:, :dim])
+    return unit(vectors @ (axes / np.maximum(variances, 1e-9) ** 0.25)[:, ::-1][:, :width])

@@ -1,6 +1,7 @@
 """Fit the shipped vectors of templates: a pretrained encoder's lemmas, moved until they agree with the labels."""
 
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from torch.nn import functional
 
 from ..arrays import Array
 from ..arrays.vectors import unit
+from ..languages.close_words import Closeness
 from ..languages.relation import Relation
 from ..lexicon.lexicon import Lexicon
 from ..model.module import flatten_ranges
@@ -117,7 +119,7 @@ class VectorFitter:
 
 
 def _with_thesaurus(bags: Bags, vocabulary: Vocabulary, lexicon: Lexicon) -> tuple[Bags, Comparisons]:
-    """The thesaurus's antonyms, and as many of its closest synonyms, as templates of one word."""
+    """The thesaurus's antonyms, as many of its closest synonyms, and the close words, as templates of one word."""
     rows = np.array([vocabulary.row(lemma, Part.PHRASE) for lemma in lexicon.lemmas])
     entries = np.flatnonzero(rows)
     others, strengths = zip(*map(lexicon.related, entries.tolist()), strict=True)
@@ -126,7 +128,8 @@ def _with_thesaurus(bags: Bags, vocabulary: Vocabulary, lexicon: Lexicon) -> tup
     opposite = np.flatnonzero(strength[:, Relation.OPPOSITE] > 0.5)
     mutual = strength[:, Relation.SYNONYM] * (1 + strength[:, Relation.LISTED])
     chosen = np.append(opposite, np.argsort(-mutual, kind="stable")[: len(opposite)])
-    used = np.append(ours[chosen], theirs[chosen])
+    close = np.array([pair for pair in _close_words(lexicon) if rows[pair].all()], int).reshape(-1, 2)
+    used = np.concatenate([ours[chosen], close[:, 0], theirs[chosen], close[:, 1]])
     places = len(bags.signs) + np.arange(len(used))
     longer = Bags(
         rows=np.append(bags.rows, rows[used]),
@@ -135,6 +138,15 @@ def _with_thesaurus(bags: Bags, vocabulary: Vocabulary, lexicon: Lexicon) -> tup
         signs=np.append(bags.signs, np.ones(len(used), np.float32)),
         words=bags.words,
     )
-    targets = np.column_stack([np.arange(len(chosen)) >= len(opposite), np.full(len(chosen), np.nan)])
     first, second = np.split(places, 2)
-    return longer, Comparisons(first, second, targets, np.full(len(chosen), _THESAURUS_WEIGHT))
+    targets = np.column_stack([np.arange(len(first)) >= len(opposite), np.full(len(first), np.nan)])
+    return longer, Comparisons(first, second, targets, np.full(len(first), _THESAURUS_WEIGHT))
+
+
+def _close_words(lexicon: Lexicon) -> Iterator[list[int]]:
+    """The pairs of entries that the language's table says can usually stand for each other."""
+    table = lexicon.language.rewording().close_words
+    for lemma, kind in table:
+        for other, listing in table.of(lemma, kind).items():
+            if listing.closeness != Closeness.LOOSE:
+                yield [lexicon.entry(lemma, kind), lexicon.entry(other, kind)]

@@ -13,9 +13,9 @@ from ..languages.relation import Relation
 from ..lexicon.lexicon import Lexicon
 from .embedding import UNDIRECTED, Embedding, Encodings
 from .inventory import Inventory
-from .wordings import TRAITS, Wordings
+from .wordings import CONTRASTS, TRAITS, Wordings
 
-VERSION = 2  # of what the features mean. Weights that were fitted for another version are refused.
+VERSION = 3  # of what the features mean. Weights that were fitted for another version are refused.
 
 Features = dict[str, Array]  # each [queries, chosen], or broadcast to that
 
@@ -114,7 +114,6 @@ def _corpus_evidence(
         "same_head": ours[0] == theirs[0],
         "our_own_words": contrast.our_weights.sum(0),
         "their_own_words": contrast.their_weights.sum(0),
-        "negated": first.is_negated[:, None] != second.is_negated[chosen],
     }
     phrases = (
         np.where(phrase != words[0], phrase, word)
@@ -125,11 +124,11 @@ def _corpus_evidence(
     )
     strengths = _relations(lexicon, our_word, their_word, *phrases)
     meaning |= {relation.name.lower(): strengths[relation] for relation in Relation}
-    for side, traits in zip(("our", "their"), _by_word(first.traits, second.traits, chosen), strict=True):
-        meaning |= {f"{side}_{name}": values for name, values in zip(TRAITS, traits, strict=True)}
-    our_preposition, their_preposition = first.preposition[:, None], second.preposition[chosen]
-    meaning["same_preposition"] = our_preposition == their_preposition
-    meaning["one_preposition"] = (our_preposition > 0) != (their_preposition > 0)
+    for name, our_trait, their_trait in zip(TRAITS, *_by_word(first.traits, second.traits, chosen), strict=True):
+        meaning |= {f"our_{name}": our_trait, f"their_{name}": their_trait}
+        if name in CONTRASTS:
+            meaning[f"contrast_{name}"] = np.abs(our_trait - their_trait)
+    meaning["same_preposition"] = first.preposition[:, None] == second.preposition[chosen]
     return Evidence(meaning, {}, {}).merged(_slot_evidence(inventory, first, second, chosen))
 
 

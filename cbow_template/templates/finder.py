@@ -85,7 +85,7 @@ class Finder:
         shared = inventory.shared_pairs(np.repeat(owns, list(map(len, found))), templates, is_swapped)
         evidence = zip(inventory.count[templates].tolist(), shared, strict=True)
         for query, row in zip(queries, found, strict=True):
-            yield [
+            answers = [
                 Template(
                     inventory.text(template, query.is_present),
                     round(score, 4),
@@ -96,6 +96,13 @@ class Finder:
                 )
                 for (template, score, swapped), (count, pairs) in zip(row, evidence, strict=False)
             ]
+            # The corpus may hold one Chinese text under two segmentations, and so under two templates.
+            seen, distinct = {(self._text(query), False), (self._text(query), True)}, []
+            for answer in answers:
+                if (answer.text, answer.swapped) not in seen:
+                    seen.add((answer.text, answer.swapped))
+                    distinct.append(answer)
+            yield distinct
 
     def _excluded(self, query: Shape, same_words: bool) -> Array:
         """The templates that hold the query's most informative word, or "re" and that word, in order."""

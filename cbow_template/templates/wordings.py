@@ -10,7 +10,9 @@ from .inventory import Inventory
 from .profiles import Profiles, content_entries
 from .units import Part, head_part
 
-TRAITS = ("is_finite", "is_passive", "is_nominal", "has_object", "auxiliaries", "content_words", "log_count")
+# Two templates that differ in one of these seldom say the same.
+CONTRASTS = ("is_negated", "has_preposition", "is_passive", "is_nominal", "has_object", "auxiliaries", "content_words")
+TRAITS = (*CONTRASTS, "is_finite", "log_count")
 
 
 class Wordings(NamedTuple):
@@ -21,7 +23,6 @@ class Wordings(NamedTuple):
     phrase: Array
     preposition: Array
     voice: Array
-    is_negated: Array
     model: Array
     template: Array
     traits: Array  # [n, TRAITS]
@@ -43,12 +44,21 @@ def _traits(shape: Shape, inventory: Inventory) -> list[float]:
     part, template = head_part(shape, inventory.lexicon), inventory.numbers.get(shape.key)
     # "Was" and "is" only carry the tense of a passive or a noun. "May" and "had" change what is said.
     needs_auxiliary = shape.voice == Voice.BY or part in (Part.PASSIVE, Part.NOMINAL)
+    language = inventory.lexicon.language
+    is_negated, has_preposition = shape.is_negated, shape.preposition > 0
+    if language.has_meaningful_characters:
+        # A segmenter may join these to the verb: 不需, 降至.
+        first, last = shape.words[0].text[0], shape.words[-1].text[-1]
+        is_negated = is_negated or first in language.closed_classes[Role.NEGATION]
+        has_preposition = last in language.closed_classes[Role.PREPOSITION] and last not in language.aspect_marks
     return [
-        inventory.lexicon.language.is_finite(shape),
+        is_negated,
+        has_preposition,
         part == Part.PASSIVE,
         part == Part.NOMINAL,
         shape.voice != Voice.NONE,
         max(sum(word.role == Role.AUXILIARY for word in shape.words) - needs_auxiliary, 0),
         len(content_entries(shape)),
+        language.is_finite(shape),
         0 if template is None else np.log1p(inventory.count[template]),
     ]
