@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays.columns import as_numpy, before
-from ...text.tokens import Kind, normalise
+from ...text.tokens import Kind
 from ..blocks import OPENS, Block, check_length, end_sentences, sentence_marks
 from . import segmenter
 
 
 def encode_block(text: bytes) -> Block:
-    parts = chain([["\n"]], segmenter.cut_lines(normalise(text.decode())))
+    parts = chain([["\n"]], segmenter.cut_lines(text.decode()))
     words = pa.concat_arrays([pa.array(part, pa.string()) for part in parts]).dictionary_encode()
     check_length(words.dictionary)
     ids = as_numpy(words.indices)

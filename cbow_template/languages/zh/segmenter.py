@@ -7,7 +7,7 @@ from typing import Any
 
 from ...errors import missing_extra
 from ...text.technical import is_technical, technical_spans
-from ...text.tokens import HAN, Kind, Token, normalise_with_offsets
+from ...text.tokens import HAN, Kind, Token, normalise, normalise_with_offsets
 
 try:
     import opencc
@@ -76,14 +76,15 @@ def kind_of(surface: str, tag: str = "") -> Kind:
 
 
 def cut_lines(text: str) -> Iterator[list[str]]:
-    """The words of normalised lines, in parts. Spaces are words of their own, and a newline ends each line.
+    """The words of some lines, in parts. Spaces are words of their own, and a newline ends each line.
 
     A word that came with a tag keeps it, after a tab.
     """
     lines = text.split("\n")
     # The segmenter lets other threads run, but must then wait for its turn, so it is given many lines at once.
     for start in range(0, len(lines), _LINES_AT_ONCE):
-        part = simplified("\n".join(lines[start : start + _LINES_AT_ONCE]))
+        # Most parts pass Unicode's quick check for composed text, which one odd character fails for a whole block.
+        part = simplified(normalise("\n".join(lines[start : start + _LINES_AT_ONCE])))
         given = list(map(_read_tags, part.split("\n"))) if "/" in part else []
         if any(given):
             yield from ([*(words or _cut(line)), "\n"] for line, words in zip(part.split("\n"), given, strict=True))
