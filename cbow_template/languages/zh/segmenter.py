@@ -50,7 +50,7 @@ def simplified(text: str) -> str:
 
 
 def traditional(text: str) -> str:
-    return str(_converter("s2t").convert(text))
+    return str(_converter("s2tw").convert(text))
 
 
 @lru_cache(16)
