@@ -75,9 +75,12 @@ class CpuStep:
 
     def _run(self, rows: Array, spans: Array, leaves: Array, private: list[Array], rate: float) -> float:
         inputs, nodes = ((a.ctypes.data, b.ctypes.data, len(b)) for a, b in zip(self._shared, private, strict=True))
-        # Scratch: the addresses of one example's context, and their mean. torch aligns that to a cache line.
-        context, hidden = np.empty(len(rows) * spans.shape[1], np.int64), torch.empty(LANES * len(self._blocks))
-        scratch, widths = (self._longest_path, context, hidden.data_ptr()), (self._blocks, *self._strips)
+        # Scratch for one example: the addresses of its context and of its nodes, two numbers for each node, and the
+        # context's mean, which torch aligns to a cache line.
+        context, room = np.empty(len(rows) * spans.shape[1], np.int64), leaves.shape[1] * self._longest_path + LANES
+        hidden = torch.empty(LANES * len(self._blocks))
+        scratch = context, np.empty(room, np.int64), *np.zeros((2, room), np.float32), hidden.data_ptr()
+        widths = self._blocks, *self._strips
         return float(_train(rows, spans, leaves, *self._paths, *scratch, inputs, nodes, np.float32(rate), *widths))
 
 
@@ -132,15 +135,18 @@ def _update(
         store(address, load(address, strip) + gradient)
 
 
-@numba.njit(nogil=True, cache=True, error_model="numpy")
+# With its runtime, numba would count references to arrays in every example, and each atomic count stalls the core.
+@numba.njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
 def _train(
     rows: Array,
     spans: Array,
     leaves: Array,
     offsets: Array,
     steps: Array,
-    longest_path: int,
     context: Array,
+    path: Array,
+    signs: Array,
+    scores: Array,
     hidden_at: int,
     inputs: tuple[int, int, int],
     nodes: tuple[int, int, int],
@@ -153,9 +159,6 @@ def _train(
 
     loss = sum(log(1 + exp(-z))),  g = rate * s * sigmoid(-z),  node += g * h,  context += sum(g * node)
     """
-    room = leaves.shape[1] * longest_path + LANES
-    path = np.empty(room, np.int64)
-    signs, scores = np.zeros(room, np.float32), np.zeros(room, np.float32)
     last_column = 4 * LANES * (len(blocks) - len(last_strip))
     loss, odds = 0.0, 1.0  # the log of `odds` is owed to `loss`: one log serves many nodes
     last = len(spans) - 1
