@@ -99,7 +99,7 @@ class Sampler:
 
         spans = [torch.maximum(first - window, start.index_select(0, left)), first, first + 1, last]
         spans += [last + 1, torch.minimum(last + 1 + window, end.index_select(0, left))]
-        leaves = torch.stack([rows.index_select(0, first), rows.index_select(0, last)], 1)
+        leaves = _columns([rows.index_select(0, first), rows.index_select(0, last)])
         if self.layout.bigrams:
             inner = first + 1 + len(rows)
             spans += [inner, torch.maximum(last - 1 + len(rows), inner)]
@@ -108,11 +108,20 @@ class Sampler:
 
 
 def _where(mask: Tensor) -> Tensor:
-    return mask.nonzero()[:, 0].int()
+    # On a CPU, torch branches on every element, and NumPy does not.
+    return (torch.from_numpy(np.flatnonzero(mask.numpy())) if mask.is_cpu else mask.nonzero()[:, 0]).int()
 
 
 def _stack(bounds: list[Tensor]) -> Tensor:
-    return torch.stack(bounds, 1).view(-1, len(bounds) // 2, 2)
+    return _columns(bounds).view(-1, len(bounds) // 2, 2)
+
+
+def _columns(columns: list[Tensor]) -> Tensor:
+    """As `torch.stack(columns, 1)`, which on a CPU copies one number at a time."""
+    table = columns[0].new_empty(len(columns[0]), len(columns))
+    for place, column in enumerate(columns):
+        table[:, place] = column
+    return table
 
 
 def _sentence_bounds(rows: Tensor, positions: Tensor) -> tuple[Tensor, Tensor]:
