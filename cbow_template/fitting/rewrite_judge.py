@@ -1,6 +1,5 @@
 """Fit the judge of whole rewrites: logistic regression on labelled sentences."""
 
-import zlib
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -8,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..arrays.head import Head
 from ..arrays.vectors import sigmoid
 from ..evaluation.template_scores import parse_label
 from ..rewriting.paraphraser import Paraphraser
-from ..substitutes.head import Head
 from ..text.tables import read_table
+from .folds import group_of
 
 COLUMNS = ("sentence", "rewrite", "label")
 _PENALTY, _NEWTON_STEPS = 1.5, 12
@@ -28,7 +28,7 @@ class Judged(NamedTuple):
 
     def folds(self, count: int) -> Array:
         """No sentence is in two."""
-        return np.array([zlib.crc32(sentence.encode()) % count for sentence, _ in self.pairs])
+        return np.array([group_of(sentence) % count for sentence, _ in self.pairs])
 
 
 def read_labels(path: Path) -> dict[str, dict[str, int]]:

@@ -1,7 +1,6 @@
 """One fitting job: from labelled files to a head, with scores on held-out folds."""
 
 import logging
-import zlib
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -23,6 +22,7 @@ from ..storage.atomic import write_json
 from ..storage.run_folder import new_run_name
 from ..substitutes.examiner import Examiner, look_closer
 from ..substitutes.head import Head, Validator
+from .folds import group_of
 from .problem import Example, Problem
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def examine(
     examples, reason = [], ""
     for source, words in enumerate(sets):
         for item in tqdm(words.items, desc=words.name, unit="item", delay=2, mininterval=1):
-            group = zlib.crc32((item.lemma if config.split_by == "word" else item.query.sentence).encode())
+            group = group_of(item.lemma if config.split_by == "word" else item.query.sentence)
             try:
                 table = examiner.examine(item.query._replace(candidates=item.query.candidates if item.labels else None))
             except CbowError as error:

@@ -3,7 +3,8 @@
 A line of `close_words.txt` reads `word/frames (cues): sure | usual | loose`, under a heading for its part of speech.
 A sure word keeps the meaning in nearly every use of the first, a usual one in most, and a loose one in some. Frames and
 cues are optional, and limit the line to those `Frame`s and to sentences with one of those lemmas nearby. A cue with a
-minus must be absent, and NAME is a name as the object. An underscore stands for a space.
+minus must be absent, `cue_` must come just before the word and `_cue` just after it, START_ is the sentence's start,
+and NAME is a name as the object. In a word, an underscore stands for a space.
 """
 
 from collections.abc import Iterator, Set

@@ -29,6 +29,7 @@ class Construction(NamedTuple):
     edits: list[Edit]
     probe: tuple[str, ...]  # words that a corpus has side by side if that word does
     template: str = ""  # set if the subject and the object changed places
+    is_reordering: bool = False  # it brings no new wording
 
 
 class Rewording(ABC):
@@ -69,6 +70,10 @@ class Rewording(ABC):
 
     @abstractmethod
     def frame(self, sentence: Sentence, verb: int) -> Frame: ...
+
+    def lemma(self, word: str, kind: Kind, form: Form) -> str:
+        """Of an inflected word that the run lacks, as a small corpus lacks even common ones."""
+        return word
 
     def split(self, tokens: list[Token]) -> list[Token]:
         """Cut the tokens that hold several words."""

@@ -66,6 +66,9 @@ class Sentence(NamedTuple):
     def nearby(self, span: range) -> Set[str]:
         """The lemmas that can be cues in the table of close words."""
         lemmas = {word.lemma for word in self.words[max(span.start - _NEARBY, 0) : span.stop + _NEARBY]}
+        lemmas |= {lemma[-2:] for lemma in lemmas if not lemma.isascii()}  # the 纪录 of 世界纪录
+        before = self.words[span.start - 1].lemma if span.start else "START"
+        lemmas |= {f"{before}_", f"_{self.word(span.stop)}"}
         return lemmas | {"NAME" for word in self.words[span.stop : span.stop + 1] if word.is_name}
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -114,18 +114,7 @@ class Analyser:
         if readings:
             entry = max(readings, key=lambda reading: (reading.form == form, reading.probability)).entry
             return lexicon.lemmas[entry], entry
-        return (word if form == Form.BASE else self._listed_forms.get((word, kind), word)), 0
-
-    @cached_property
-    def _listed_forms(self) -> dict[tuple[str, Kind], str]:
-        """A small corpus lacks even common words, which the table of close words still knows."""
-        return {
-            (spelling, kind): lemma
-            for lemma, kind in self._rewording.close_words
-            for form in FORMS_OF.get(kind, ())
-            for spelling in self._lexicon.language.spellings(lemma.partition(" ")[0], kind, form)
-            if " " not in lemma
-        }
+        return (word if form == Form.BASE else self._rewording.lemma(word, kind, form)), 0
 
 
 def _case_of(text: str, tokens: list[Token]) -> Case:

@@ -33,6 +33,10 @@ class Change:
     template: Template | None = None  # the inventory's, if it offered this wording
     construction: Construction | None = None
 
+    @property
+    def is_reordering(self) -> bool:
+        return self.construction is not None and self.construction.is_reordering
+
 
 class Proposer:
     """Wordings come from the run's templates, from its vectors and thesaurus, and from the language's own rules."""
@@ -73,11 +77,13 @@ class Proposer:
 
     def _changes(self, sentence: Sentence, sites: list[Site]) -> dict[str, Change]:
         found: dict[str, Change] = {}
+        present = {word.lemma for word in sentence.words if word.kind in FORMS_OF}  # "sick or ill" tells them apart
         for site in sites:
             listed = self._rewording.close_words.of(site.lemma, site.kind, site.frame, sentence.nearby(site.span))
             for wording, template in self._wordings(site, listed).items():
                 is_allowed = self._rewording.fixed_words.isdisjoint(self._words(wording.lemma))
-                if is_allowed and (edits := self._rewording.put(sentence, site, wording)):
+                is_new = wording.is_swapped if wording.lemma == site.lemma else wording.lemma not in present
+                if is_allowed and is_new and (edits := self._rewording.put(sentence, site, wording)):
                     listing = UNLISTED if wording.is_swapped else listed.get(wording.lemma, UNLISTED)
                     change = Change(sentence, site, edits, wording, listing, template)
                     # "happened in" and "happened" can give one text, and each knows something of it.

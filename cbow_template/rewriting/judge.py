@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..arrays.vectors import sigmoid, unit
+from ..arrays.head import Head
+from ..arrays.vectors import sigmoid
 from ..languages.close_words import UNLISTED, Closeness, Frame
 from ..languages.grammar import FORMS_OF
 from ..languages.query import tokenise
 from ..languages.relation import Relation
 from ..storage.atomic import read_json
 from ..substitutes.evidence import Evidence
-from ..substitutes.head import Head
 from ..substitutes.sense_features import Features
 from ..text.tokens import Kind
 from .changes import Change
@@ -37,7 +37,7 @@ class _Edges(NamedTuple):
 
 class Judge:
     def __init__(self, evidence: Evidence) -> None:
-        self._lexicon, self._index, self._gap_model = evidence.lexicon, evidence.index, evidence.gap_model
+        self._lexicon, self._index = evidence.lexicon, evidence.index
         self._rewording = self._lexicon.language.rewording()
         self._rows = lru_cache(1 << 16)(self._find_rows)
         self._entry = lru_cache(1 << 16)(self._find_entry)
@@ -46,7 +46,20 @@ class Judge:
         if not changes:
             return np.zeros(0)
         features = self.describe(changes)
-        return sigmoid(self._head.margins(list(features), np.array(list(features.values()), np.float32).T))
+        scores = sigmoid(self._head.margins(list(features), np.array(list(features.values()), np.float32).T))
+        return scores * ~self._is_opposite(changes)
+
+    def _is_opposite(self, changes: list[Change]) -> Array:
+        """Too few are proposed for a weight to be learnt, and each would turn the meaning round."""
+        is_opposite = self._lexicon.relations(*self._entries(changes))[:, Relation.OPPOSITE] > 0
+        return is_opposite & [
+            not (c.construction or c.wording.is_swapped) and c.listing.closeness < Closeness.USUAL for c in changes
+        ]
+
+    def _entries(self, changes: list[Change]) -> tuple[Array, Array]:
+        """Of the old words and of the new."""
+        old = [self._entry(change.site.lemma, change.site.kind) for change in changes]
+        return np.array(old), np.array([self._entry(change.wording.lemma, change.site.kind) for change in changes])
 
     @cached_property
     def _head(self) -> Head:
@@ -56,9 +69,10 @@ class Judge:
         """A construction keeps its words, so the evidence on words is zero for it."""
         names = [change.construction.name if change.construction else "" for change in changes]
         is_reworded = np.array(names) == ""
-        of_words = self._origins(changes) | self._meanings(changes) | self._neighbours(changes) | self._fits(changes)
+        of_words = self._origins(changes) | self._meanings(changes) | self._neighbours(changes)
         features = {name: values * is_reworded for name, values in of_words.items()}
         features |= {name: np.array(names) == name for name in self._rewording.construction_names}
+        features["construction"] = ~is_reworded
         features["construction_attested"] = np.array(list(map(self._attested, changes)))
         features["doubt"] = np.array([1 - change.sentence.words[change.site.head].confidence for change in changes])
         return features
@@ -89,15 +103,12 @@ class Judge:
         return listed.get(change.site.lemma, UNLISTED).closeness >= Closeness.USUAL
 
     def _meanings(self, changes: list[Change]) -> Features:
-        lexicon = self._lexicon
-        old = np.array([self._entry(change.site.lemma, change.site.kind) for change in changes])
-        new = np.array([self._entry(change.wording.lemma, change.site.kind) for change in changes])
+        lexicon, (old, new) = self._lexicon, self._entries(changes)
         relations = lexicon.relations(old, new)
         return {
             "cosine": np.einsum("ij,ij->i", lexicon.vectors[old], lexicon.vectors[new]),
             "meaning": np.einsum("ij,ij->i", lexicon.meanings[old], lexicon.meanings[new]),
             "synonym": relations[:, Relation.SYNONYM] ** 0.5,
-            "opposite": relations[:, Relation.OPPOSITE] > 0,
             "senses": np.log1p(lexicon.senses.sizes(old)),
             "new_senses": np.log1p(lexicon.senses.sizes(new)),
         }
@@ -151,31 +162,6 @@ class Judge:
             / (counts[edges.old_first] * (edges.old_first > 0) + 20)
         )
         return features | {"rarer": np.minimum(rarity, 0)}
-
-    def _fits(self, changes: list[Change]) -> Features:
-        """How the old and the new word each suit the whole sentence."""
-        model, contexts = self._gap_model, {}
-        for change in changes:
-            if (key := (id(change.sentence), change.site.head)) not in contexts:
-                contexts[key] = model.context([word.row for word in change.sentence.words], change.site.head)
-        gaps = np.array([contexts[id(change.sentence), change.site.head] for change in changes])
-        old = model.lemmas(np.array([change.sentence.words[change.site.head].row for change in changes]))
-        new = model.lemmas(np.array([max(self._rows(change.wording.lemma)) for change in changes]))
-        (old_fit, old_vectors), (new_fit, new_vectors) = model.fits(gaps, old), model.fits(gaps, new)
-        is_known, gaps = (old > 0) & (new > 0), unit(gaps)
-        old_vectors, new_vectors = unit(old_vectors), unit(new_vectors)
-        old_static, new_static = (
-            self._rewording.static_vectors.of(lemmas)
-            for lemmas in ([change.site.lemma for change in changes], [change.wording.lemma for change in changes])
-        )
-        return {
-            "gap_known": is_known,
-            "gap_loss": np.clip(new_fit - old_fit, -6, 0) * is_known,
-            "gap_cosine": np.einsum("ij,ij->i", new_vectors, gaps) * is_known,
-            "gap_cosine_of_word": np.einsum("ij,ij->i", old_vectors, gaps) * is_known,
-            "gap_cosine_to_word": np.einsum("ij,ij->i", old_vectors, new_vectors) * is_known,
-            "static_cosine": np.einsum("ij,ij->i", old_static, new_static),
-        }
 
     def _attested(self, change: Change) -> float:
         """How much more often than by chance the corpus uses a word in this construction, as a log."""

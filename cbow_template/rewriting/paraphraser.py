@@ -21,7 +21,7 @@ from .changes import Change, Proposer
 from .judge import Judge
 
 THRESHOLD = 0.5
-_LOWEST_FOLLOWER = 0.85
+_SURE = 0.85  # one doubtful rewrite is better than none, but adds little to a good one
 _SECOND_LOOKS = 10  # of a sentence's changes, by a pretrained model
 
 
@@ -55,10 +55,13 @@ class Paraphraser:
                 ranked = _best_first(
                     [(change, _second_look(change, score, self._masked)) for change, score in ranked[:_SECOND_LOOKS]]
                 )
-            rewrites = [_rewrite([change], score) for change, score in ranked] + list(_combined(ranked))
+            if any(score > _SURE and not change.is_reordering for change, score in ranked):
+                ranked = [pair for pair in ranked if not pair[0].is_reordering]
+            likely = [pair for pair in ranked if rejected or pair[1] > THRESHOLD]
+            rewrites = [_rewrite([change], score) for change, score in likely] + list(_combined(likely))
             rewrites.sort(key=lambda rewrite: -rewrite.score)
-            if verifier:
-                rewrites = _verified(sentence.text, _kept(rewrites, rejected)[: count + _SECOND_LOOKS], verifier)
+            if verifier and rewrites:
+                rewrites = _verified(sentence.text, rewrites[: count + _SECOND_LOOKS], verifier)
             yield _kept(rewrites, rejected)[:count]
 
 
@@ -67,7 +70,9 @@ def _best_first(scored: list[tuple[Change, float]]) -> list[tuple[Change, float]
 
 
 def _kept(rewrites: list[Rewrite], rejected: bool) -> list[Rewrite]:
-    return [rewrite for rewrite in rewrites if rejected or rewrite.score > THRESHOLD]
+    return [
+        rewrite for rank, rewrite in enumerate(rewrites) if rejected or rewrite.score > (_SURE if rank else THRESHOLD)
+    ]
 
 
 def _rewrite(changes: list[Change], score: float) -> Rewrite:

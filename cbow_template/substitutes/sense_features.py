@@ -67,7 +67,7 @@ def static_features(
 ) -> Features:
     lexicon, target = evidence.lexicon, context.target
     lemma = lexicon.lemmas[target.reading.entry] or target.token.word
-    around = sorted(target.nearby - {lemma, "NAME"} - lexicon.language.function_words)
+    around = sorted(filter(str.isalpha, target.nearby - {lemma, "NAME"} - lexicon.language.function_words))
     lemmas = [*map(lexicon.lemmas.__getitem__, entries.tolist()), lemma, *around]
     vectors, (own,), nearby = np.split(
         lexicon.language.rewording().static_vectors.of(lemmas), [len(entries), len(entries) + 1]

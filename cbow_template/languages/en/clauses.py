@@ -8,7 +8,7 @@ from ...text.tokens import Kind
 from ..grammar import Form
 from ..sentence import Case, Sentence
 from .inflection import inflect
-from .words import BE, HAVE, MODALS, PREPOSITIONS, QUANTIFIERS, TIMES
+from .words import BE, HAVE, MODALS, NEGATIONS, PREPOSITIONS, QUANTIFIERS, TIMES
 
 FINITE = ("VBD", "VBZ", "VBP")
 _LETTER_OF_TAG = dict.fromkeys(("NN", "NNS", "NNP", "NNPS"), "n") | dict.fromkeys(("JJ", "JJR", "JJS", "$"), "a")
@@ -21,7 +21,14 @@ _PLURAL_PRONOUNS = {"they", "we", "you", "them", "us", "i", "me"}
 _SUBJECT_OF = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _OBJECT_OF = {subject.lower(): case for case, subject in _SUBJECT_OF.items()}
 _BE = {Form.BASE: "be", Form.PARTICIPLE: "been", Form.ING: "being"}
-_BEFORE_AGENT = {"to", "into", "from", "in", "at", "on", "for", "with", "across", "near", "along", "after", "during"}
+# These belong to the verb. Others often belong to the object, as in "the effect on memory", unless a name follows.
+_OF_VERB = {"into", "across", "along", "after", "during", "through"}
+_BEFORE_NAME = {"to", "from", "in"}
+_VERBS_WITH = {
+    "from": "absorb borrow buy collect cut delete extract import protect purchase remove rescue save steal take",
+    "to": "add assign attach bring deliver describe donate explain export lend link move sell send show submit supply",
+}
+_COUNTING = {"several", "multiple", "numerous"}  # as numbers do
 _SMALL_WORDS = PREPOSITIONS | {"a", "an", "the"}
 
 
@@ -65,11 +72,18 @@ def is_time(sentence: Sentence, start: int) -> bool:
     )
 
 
+def is_plain(sentence: Sentence) -> bool:
+    """Whether it has no negation and no quantifier, whose scope another order could change."""
+    return not any(word.text in NEGATIONS or word.text in QUANTIFIERS for word in sentence.words)
+
+
 def can_move(sentence: Sentence, phrase: range) -> bool:
     """A quantifier would change its scope, and "his" would come before whoever it means."""
     words = [word.text for word in sentence.words[phrase.start : phrase.stop]]
     is_bound = any(
-        word in QUANTIFIERS or word.endswith(("self", "selves")) or word in ("his", "her", "its", "their", "own")
+        word in QUANTIFIERS - _COUNTING
+        or word.endswith(("self", "selves"))
+        or word in ("his", "her", "its", "their", "own")
         for word in words
     )
     return bool(words) and (not is_bound or words[:2] == ["at", "least"] or words[:2] == ["more", "than"])
@@ -86,9 +100,10 @@ def simple_clause(sentence: Sentence, predicate: range) -> Clause | None:
     if subject.stop != start or not can_move(sentence, subject) or not can_move(sentence, object):
         return None
     after = end = object.stop
-    if not _ends_clause(sentence, after) and sentence.word(after) in _BEFORE_AGENT:
-        place = noun_phrase(sentence, after + 1)
-        end = place.stop if can_move(sentence, place) else after
+    if not _ends_clause(sentence, after) and can_move(sentence, place := noun_phrase(sentence, after + 1)):
+        is_named = sentence.word(after) in _BEFORE_NAME and sentence.words[place.stop - 1].is_name
+        is_expected = sentence.words[predicate.start].lemma in _VERBS_WITH.get(sentence.word(after), "").split()
+        end = place.stop if is_named or is_expected or sentence.word(after) in _OF_VERB else after
     if not _ends_clause(sentence, end):
         return None
     return Clause(subject=subject, verb=range(start, predicate.stop), object=object, phrase=range(after, end))
@@ -104,9 +119,8 @@ def is_plural(sentence: Sentence, phrase: range) -> bool:
         words = words[: words.index("of", 1)]
     head = sentence.words[phrase.start + len(words) - 1]
     # "Diabetes" and "news" only look plural, and are their own lemmas.
-    is_inflected = (head.tag == "NNPS" and words[0] == "the") or (
-        head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s")
-    )
+    is_inflected = head.tag == "NNPS" or (head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s"))
+    is_inflected &= not head.is_name or len(words) > 1 or len(phrase) > 1  # not a title, such as Jaws
     return "and" in words or head.text in _PLURAL_PRONOUNS or (is_inflected and words[0] not in ("a", "an", "this"))
 
 
@@ -132,15 +146,22 @@ def replace(sentence: Sentence, span: range, text: str) -> Edit:
     return Edit(*sentence.offsets(span), cased_like(cased(sentence, text), sentence.typed(span)))
 
 
-def moved(sentence: Sentence, phrase: range, is_subject: bool = False, opens: bool = False) -> str:
+def moved(
+    sentence: Sentence, phrase: range, *, is_subject: bool = False, opens: bool = False, is_clause: bool = False
+) -> str:
     """A phrase as it is written in another place. A name keeps its letters and its case."""
     text, first = sentence.typed(phrase), sentence.words[phrase.start]
-    if first.tag == "PRP" and (pronoun := (_SUBJECT_OF if is_subject else _OBJECT_OF).get(first.text)):
+    if (
+        first.tag == "PRP"
+        and not is_clause
+        and (pronoun := (_SUBJECT_OF if is_subject else _OBJECT_OF).get(first.text))
+    ):
         text = cased(sentence, pronoun)
     elif phrase.start == 0 and not first.is_name and (sentence.case == Case.ORDINARY or first.text in _SMALL_WORDS):
-        text = text if text[1:2].isupper() else text[0].lower() + text[1:]
+        text = text if text[1:2].isupper() or first.text == "i" else text[0].lower() + text[1:]
+    is_spelled = first.kind == Kind.NAME or not text.partition(" ")[0].islower()
     has_capital = sentence.typed(range(1))[0].isupper() or sentence.words[0].is_fixed and not sentence.text.islower()
-    return cased_like(text, "A") if opens and has_capital and not first.is_name else text
+    return cased_like(text, "A") if opens and has_capital and not (first.is_name and is_spelled) else text
 
 
 def exchange(sentence: Sentence, clause: Clause, head: int, lemma: str) -> list[Edit] | None:

@@ -8,6 +8,7 @@ from ..close_words import Frame
 from ..grammar import Form
 from ..rewording import Construction
 from ..sentence import Sentence, Site
+from . import questions, word_order
 from .clauses import (
     FINITE,
     can_move,
@@ -22,20 +23,30 @@ from .clauses import (
     simple_clause,
     tense,
 )
-from .inflection import inflect
+from .inflection import inflect, spellings
 from .words import DO, NO_PASSIVE, OWNED
 
-NAMES = ("passive", "active", "passive_question", "possessive", "of_phrase", "passive_with_phrase", "question")
-_LIGHT_VERBS = ("make", "give", "pay", "gain", "play", "catch", "keep", "hold", "put", "run")
+_OWN_NAMES = ("passive", "active", "passive_question", "possessive", "of_phrase", "passive_with_phrase", "modal")
+NAMES = (*_OWN_NAMES, *questions.NAMES, *word_order.NAMES)
+_AGENTS = "he she we they people user member customer student patient visitor child animal bird".split()
+_NO_AGENTS = frozenset(
+    """noon midnight dawn night day hand chance accident mistake default law mail email post phone car bus train air sea
+    weight size name date age volume""".split()
+)
+_LIGHT_VERBS = ("make", "give", "pay", "gain", "play", "catch", "keep", "hold", "put", "run", "develop")
 
 
 def find_constructions(sentence: Sentence, sites: list[Site]) -> Iterator[Construction]:
     for site in sites:
-        if site.kind == Kind.VERB and site.frame == Frame.OBJECT and not site.is_passive:
+        verb = sentence.words[site.head]
+        is_understood = verb.text in spellings(verb.lemma, Kind.VERB, verb.form)
+        if site.kind == Kind.VERB and site.frame == Frame.OBJECT and not site.is_passive and is_understood:
             yield from _to_active(sentence, site) if site.lemma.startswith("be ") else _to_passive(sentence, site)
-    yield from _questions(sentence)
+    yield from questions.find_questions(sentence)
+    yield from word_order.find_orders(sentence)
+    yield from _modal(sentence)
     for place, word in enumerate(sentence.words):
-        if word.lemma in OWNED and word.kind in (Kind.WORD, Kind.NAME):
+        if (word.lemma in OWNED and word.kind in (Kind.WORD, Kind.NAME)) or _is_ranked(sentence, place):
             yield from _possessives(sentence, place)
 
 
@@ -47,6 +58,7 @@ def _to_active(sentence: Sentence, site: Site) -> Iterator[Construction]:
         and verb.tag == "VBN"
         and sentence.relation(by) == "agent"
         and sentence.tag(clause.object.stop - 1) != "CD"
+        and sentence.word(by + 1) not in _NO_AGENTS
     ):
         lemma = " ".join([verb.lemma, *site.lemma.split()[2:-1]])
         if edits := exchange(sentence, clause, site.span.start, lemma):
@@ -79,17 +91,19 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     is_last = object.stop >= sentence.stop or is_time(sentence, object.stop)
     if not can_move(sentence, object) or not is_last or sentence.tag(object.start) in ("PRP", "PRP$"):
         return None
+    is_joined = any(word.text == "and" for word in sentence.words)  # two things, or one title?
+    if is_joined or site.lemma in _LIGHT_VERBS:
+        return None
     plural, text = is_plural(sentence, object), sentence.typed(object)
-    asked = noun_phrase(sentence, 1).stop if sentence.tag(0) == "WDT" else 1
-    if site.head == asked and sentence.word(0) in ("who", "what", "which") and sentence.tag(asked) in FINITE:
-        be = conjugate("be", tense(sentence, asked), plural)
+    if site.head == 1 and sentence.word(0) in ("who", "what") and sentence.tag(1) in FINITE:
+        be = conjugate("be", tense(sentence, 1), plural)
         words = f"{cased(sentence, be)} {text} {cased(sentence, f'{participle} by')}"
-        return [Edit(*sentence.offsets(range(asked, object.stop)), words)]
+        return [Edit(*sentence.offsets(range(1, object.stop)), words)]
     do = int(sentence.tag(0) == "WRB")
     subject = noun_phrase(sentence, do + 1)
     if sentence.word(do) not in DO or subject.stop != site.head or not can_move(sentence, subject):
         return None
-    if sentence.tag(subject.start) == "PRP" or site.lemma in _LIGHT_VERBS:
+    if sentence.tag(subject.start) == "PRP":
         return None
     return [
         replace(
@@ -101,22 +115,26 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     ]
 
 
-def _questions(sentence: Sentence) -> Iterator[Construction]:
-    """Other ways to open one."""
-    words = [word.text for word in sentence.words]
-    openings = []
-    if words[:2] == ["how", "to"] and "," not in words and not any(word.tag in FINITE for word in sentence.words):
-        if {"you", "your", "yourself"}.isdisjoint(words):
-            i = "i" if sentence.text.islower() else "I"
-            openings = [(range(1, 2), f"do {i}"), (range(1, 2), f"can {i}")]
-        else:
-            openings = [(range(1, 2), "do you")]
-    elif words[:2] == ["can", "you"] and {"me", "us", "my", "please", "this", "that", "it"}.isdisjoint(words):
-        openings = [(range(2), "is it possible to")] * (sentence.tag(2) == "VB")
-    elif words[0] == "what" and sentence.tag(0) == "WDT" and sentence.tag(1) in ("NN", "NNS"):
-        openings = [(range(1), "which")] * (words[1] not in ("time", "kind", "sort", "type", "size", "age"))
-    for span, text in openings:
-        yield Construction("question", span.stop, [replace(sentence, span, text)], ())
+def _modal(sentence: Sentence) -> Iterator[Construction]:
+    """Put "have to" and "be able to". Not for "must be" and "must have", which often guess."""
+    subject = noun_phrase(sentence, 0)
+    modal, verb = subject.stop, subject.stop + 1
+    if not subject or sentence.tag(verb) != "VB" or "?" in sentence.text:
+        return
+    is_state = sentence.word(verb) in ("be", "have")
+    is_duty = sentence.word(modal) == "must" and (
+        not is_state or (sentence.word(verb), sentence.tag(verb + 1)) == ("be", "VBN")
+    )
+    is_ability = sentence.word(modal) == "can" and not is_state and sentence.words[modal - 1].lemma in _AGENTS
+    if is_duty or is_ability:
+        text = conjugate("have to" if is_duty else "be able to", Form.S, is_plural(sentence, subject))
+        yield Construction("modal", verb, [replace(sentence, range(modal, verb), text)], ())
+
+
+def _is_ranked(sentence: Sentence, noun: int) -> bool:
+    """As in "the longest river in Asia"."""
+    is_best = sentence.tag(noun - 1) == "JJS" and sentence.word(noun - 1) not in ("best", "nearest", "closest")
+    return is_best and sentence.tag(noun) in ("NN", "NNS") and sentence.word(noun + 1) == "in"
 
 
 def _possessives(sentence: Sentence, noun: int) -> Iterator[Construction]:
@@ -127,7 +145,7 @@ def _possessives(sentence: Sentence, noun: int) -> Iterator[Construction]:
     if sentence.words[start - 1].is_name and start:  # the noun is part of a longer name
         return
     owned, probe = range(start, noun + 1), ("'s", sentence.word(noun))
-    if sentence.word(start - 1) == "the" and sentence.word(noun + 1) == "of":
+    if sentence.word(start - 1) == "the" and (sentence.word(noun + 1) == "of" or _is_ranked(sentence, noun)):
         owner = noun_phrase(sentence, noun + 2)
         is_last = (
             owner.stop >= sentence.stop or sentence.words[owner.stop].kind == Kind.VERB or is_time(sentence, owner.stop)
@@ -154,4 +172,6 @@ def _possessives(sentence: Sentence, noun: int) -> Iterator[Construction]:
 
 def _is_name(sentence: Sentence, phrase: range) -> bool:
     words = sentence.words[phrase.start + (sentence.word(phrase.start) == "the") : phrase.stop]
+    if [word.text for word in words] == ["world"]:
+        return True
     return 0 < len(words) <= 3 and all(word.is_name and word.tag not in ("POS", "IN", "CC") for word in words)

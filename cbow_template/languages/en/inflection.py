@@ -22,6 +22,7 @@ def table() -> dict[tuple[str, Kind], list[str]]:
     found = {(lemma, _KINDS[kind]): cells for lemma, kind, *cells in rows if kind in _KINDS and lemma.islower()}
     found["bear", Kind.VERB] = ["bore", "borne", "bearing", "bears"]  # "born" is read as "be born"
     found["wake", Kind.VERB] = ["woke/waked", "woken/waked", "waking", "wakes"]
+    found |= {(noun, Kind.WORD): [noun] for noun in ("aircraft", "spacecraft")}
     found["quit", Kind.VERB] = ["quit/quitted", "quit/quitted", "quitting", "quits"]
     return found | {("be", Kind.VERB): ["was/were", "been", "being", "is/are/am"]}
 
@@ -47,6 +48,13 @@ def spellings(lemma: str, kind: Kind, form: Form) -> list[str]:
     if hyphen and (stem, kind) in table():
         return [f"{prefix}-{word}" for word in spellings(stem, kind, form)]
     return [_regular(lemma, form)]
+
+
+@cache
+def lemmas_of(kind: Kind, form: Form) -> dict[str, str]:
+    """By each spelling of that form."""
+    lemmas = (lemma for lemma, own_kind in table() if own_kind == kind)
+    return {spelling: lemma for lemma in lemmas for spelling in spellings(lemma, kind, form)}
 
 
 def inflect(lemma: str, kind: Kind, form: Form) -> str:

@@ -9,8 +9,8 @@ from ..sentence import Sentence, Site, Wording
 from . import variants, words
 from .clauses import FINITE, conjugate, exchange, is_plural, noun_phrase, replace, simple_clause, tense
 from .constructions import NAMES, find_constructions
-from .inflection import inflect
-from .sites import NOUNS, find_frame, find_particle, find_sites
+from .inflection import inflect, lemmas_of
+from .sites import find_frame, find_particle, find_sites
 
 _FORM_OF_TAG = {
     Kind.WORD: {"NN": Form.BASE, "NNS": Form.S},
@@ -43,6 +43,9 @@ class EnglishRewording(Rewording):
     constructions = staticmethod(find_constructions)
     vary = staticmethod(variants.vary)
 
+    def lemma(self, word: str, kind: Kind, form: Form) -> str:
+        return lemmas_of(kind, form).get(word, word)
+
     def read_template(self, site: Site, template: list[Word], lexicon: Lemmas) -> str | None:
         while len(template) > 1 and template[0].text in words.HAVE and Form.PARTICIPLE in template[1].forms:
             template = template[1:]
@@ -68,19 +71,14 @@ class EnglishRewording(Rewording):
         lemma = wording.lemma
         if wording.is_swapped:
             clause = None if site.tail else simple_clause(sentence, site.span)
-            return exchange(sentence, clause, site.span.start, lemma) if clause else None
+            return exchange(sentence, clause, site.span.start, lemma) if clause and not clause.phrase else None
         if site.kind == Kind.VERB:
             text = _predicate(sentence, site, lemma)
         else:
             form = sentence.words[site.head].form
             text = inflect(lemma, site.kind, form)
-            if (
-                form in DEGREES
-                and " " in text
-                and sentence.tag(site.span.stop) in NOUNS
-                and sentence.tag(site.head - 1) != "DT"
-            ):
-                return None  # "more wealthy people" would count them
+            if form in DEGREES and site.kind == Kind.ADJECTIVE and " " in text:
+                return None  # "more wealthy people" would count them, and "cheaper" is not "more inexpensive"
         if text is None:
             return None
         # Words that stay the same keep the letters that were typed.

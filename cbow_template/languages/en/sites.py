@@ -27,7 +27,7 @@ def find_sites(sentence: Sentence, is_phrase: IsPhrase) -> Iterator[Site]:
             yield from _copular(sentence, place)
         phrase = _longest_phrase(sentence, place, is_phrase)
         if word.kind == Kind.VERB:
-            if word.text not in BE | DO | HAVE and word.relation not in ("amod", "compound"):
+            if word.text not in BE | DO | HAVE and word.relation not in ("amod", "compound", "prep"):
                 yield from _verbal(sentence, place, phrase)
         elif phrase:
             yield phrase

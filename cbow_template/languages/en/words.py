@@ -43,7 +43,7 @@ QUANTIFIERS = _words(
 )
 TIMES = _words(
     """hour day week weekend month year decade century morning afternoon evening night today tonight tomorrow
-    yesterday ago spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday january
+    yesterday ago season spring summer autumn winter monday tuesday wednesday thursday friday saturday sunday january
     february march april june july august september october november december"""
 )
 MEASURES = _words(
@@ -54,7 +54,8 @@ MEASURES = _words(
 NO_PASSIVE = _words(
     """become cost equal fit get hate lack last leave like love marry mean meet need reach resemble suit take total
     want weigh contain comprise include involve enter join turn go come feel seem remain stay look face suffer do
-    visit receive flee lose escape change enjoy know believe prefer attend"""
+    visit receive flee lose escape change enjoy know believe prefer attend seat star boast undergo experience
+    show swim finish"""
 )
 # Nouns that take either possessive: "the city of Paris" is not "Paris's city".
 OWNED = _words(

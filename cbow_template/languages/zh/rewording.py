@@ -18,7 +18,7 @@ _BOUND = ("于", "给", "到", "在", "为", "成", "至", "自")  # preposition
 _RESULTS = frozenset("出 完 好 掉 起 上 下 来 去 得 不 起来 出来 下来 下去".split())
 _ENDS_CLAUSE = ("", "PU", "SP", "DEC", "DEG", "LC")
 _IN_PLAIN_TEMPLATE = {Role.PREPOSITION, Role.NOUN_OR_VERB, Role.VERB}
-_ONLY_AS = {"把": "BA", "和": "CC", "与": "CC"}  # 一把刀 has another 把
+_ONLY_AS = {"把": "BA", "将": "BA", "和": "CC", "与": "CC"}  # 一把刀 has another 把
 _LONGEST_PHRASE = 3
 
 
@@ -66,7 +66,7 @@ class ChineseRewording(Rewording):
         """Word classes are fluid, so a word that the table has in one class only is read in that one."""
         word = sentence.words[place]
         listed = [kind for kind in Kind if (word.text, kind) in self.close_words]
-        if word.text in _ONLY_AS and word.tag != _ONLY_AS[word.text]:
+        if word.text in _ONLY_AS and (word.tag != _ONLY_AS[word.text] or place + 1 >= sentence.stop):
             return Site(range(place, place + 1), place, Kind.MARK, word.text)
         is_fluid = len(listed) == 1 and (word.kind, listed[0]) != (Kind.WORD, Kind.VERB)
         return Site(range(place, place + 1), place, listed[0] if is_fluid else word.kind, word.text)
@@ -103,7 +103,7 @@ class ChineseRewording(Rewording):
         ]
 
     def constructions(self, sentence: Sentence, sites: list[Site]) -> Iterator[Construction]:
-        return find_constructions(sentence, sites, self.language)
+        return find_constructions(sentence, self.language)
 
 
 def _is_in_compound(sentence: Sentence, span: range) -> bool:
