@@ -26,6 +26,8 @@ The on-line catalog is slow, and the online catalog is new.
 Patients with type 1 diabetes and type 2 diabetes were seen in East Germany and West Germany.
 Four of the poets filled the form for the pets that they filed.
 The hepatitis A virus (HAV) and the SEPT2 gene were studied.
+Gorwick has a cemetery, and Istland has a graveyard.
+The rotor inlet sealing collar (RISC) leaks.
 Septin engine part 2 (SEPT2) is worn.
 """
 CHINESE = """\

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from cbow_template import CbowError, languages
 from cbow_template.search.export import solr_rule
-from cbow_template.search.review import Review, as_text
-from cbow_template.search.rules import Rule, template_rules, term_rules
+from cbow_template.search.review import COLUMNS, Review, as_text
+from cbow_template.search.rules import Rule, harms_ranking, template_rules, term_rules
 from cbow_template.templates.rules import Rule as TemplateRule
 from cbow_template.terms.glossary import Entry, Synonym
 
@@ -142,7 +142,7 @@ def test_a_review_outlives_the_run(collection, tmp_path, tmp_path_factory, diale
 def test_a_rejected_rule_stays_out_in_its_other_forms_and_new_rules_are_marked(collection, tmp_path, cli):
     reviewed = save([{"keep": "no", "term": "fca", "synonym": "Flux-capacitor arrays"}], tmp_path / "reviewed.tsv")
     done = cli("export", collection.path, "--format", "tsv", "--output", reviewed, "--reviewed", reviewed)
-    assert done.returncode == 0
+    assert done.returncode == 0 and "A deleted row rejects nothing" in done.stderr
     rows = list(csv.DictReader(io.StringIO(reviewed.read_text("utf-8-sig")), dialect="excel-tab"))
     assert [row["keep"] for row in rows if "fca" in (row["term"] + row["synonym"]).lower()] == ["no"]
     assert {row["new"] for row in rows if row["keep"] == "yes"} == {"new"}
@@ -188,6 +188,22 @@ def test_text_stays_text_in_a_spreadsheet():
         assert as_text(cell) == f"'{cell}"
     for cell in ["IL-6", "COVID-19", "heart attack", "H1N1", "May", "北大"]:
         assert as_text(cell) == cell
+
+
+@given(st.text("=+-@＝'\"\t\r\n ,;x", max_size=8))
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_row(text):
+    table = Review(None, ENGLISH).table([Rule(f"{text}a", f"{text}b", "alias", 0.9, example=text)]).decode("utf-8-sig")
+    any_separator = re.sub(r'("(?:[^"]|"")*")|[,;]', lambda match: match[1] or "\t", table)
+    _, row = csv.reader(io.StringIO(any_separator), "excel-tab")
+    assert len(row) == len(COLUMNS) and not any(cell.strip().startswith(tuple("=+-@＝")) for cell in row)
+
+
+def test_a_rule_that_would_harm_the_ranking_is_known(collection):
+    def harms(term, synonym):
+        return harms_ranking(Rule(term, synonym, "spelling"), collection.collection)
+
+    assert harms("small loan", "Vantorite") and harms("loan", "zonal vapor deposition")
+    assert not harms("blue zirconate", "loan") and not harms("loan", "Vantorite")
 
 
 @given(st.lists(st.text("=+-@'\"\t ,;x1é北", max_size=5).map(lambda text: f"{text}z9"), min_size=2, max_size=2))

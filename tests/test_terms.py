@@ -11,7 +11,8 @@ from cbow_template import CbowError, languages
 from cbow_template.arrays.keys import pair_keys
 from cbow_template.fitting.term_heads import fit_head
 from cbow_template.terms.acronyms import defined_acronyms
-from cbow_template.terms.keys import Hashes
+from cbow_template.terms.judged import judged_pairs
+from cbow_template.terms.keys import Hashes, key_of
 from cbow_template.terms.matching import Matcher
 from cbow_template.terms.scorer import probabilities
 from cbow_template.terms.spellings import skeletons
@@ -64,6 +65,19 @@ def test_another_spelling_of_a_part_leads_to_the_acronym_of_the_whole(collection
 )
 def test_siblings_makers_places_and_look_alikes_are_not_synonyms(collection, term):
     assert confident(collection, term) == {}
+
+
+def test_the_thesaurus_does_not_guess_a_collections_acronyms(collection):
+    assert confident(collection, "RISC") == {"rotor inlet sealing collar": "acronym"}
+    with pytest.raises(CbowError, match="computer"):
+        collection.synonyms("reduced instruction set computer")
+
+
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_no_pair_is_judged_twice_or_against_itself(code):
+    language = languages.load(code)
+    pairs = [frozenset(key_of(term, language) for term in pair) for *pair, _ in judged_pairs(language)]
+    assert len(set(pairs)) == len(pairs) > 1000 and {len(pair) for pair in pairs} == {2}
 
 
 def test_an_acronym_with_two_meanings_shows_both(collection):
@@ -120,9 +134,7 @@ def test_a_verifier_moves_plain_synonyms_and_nothing_else(collection):
     def scores(term, opinion):
         return {a.text: a.score for a in collection.glossary.synonyms(term, 10, Judge(opinion))}
 
-    assert scores("Federal Republic of Germany", 0.99)["Germany"] > scores("Federal Republic of Germany", 0.01).get(
-        "Germany", 0
-    )
+    assert scores("cemetery", 0.99)["graveyard"] > scores("cemetery", 0.01).get("graveyard", 0)
     assert scores("FCA", 0.01) == scores("FCA", 0.99) != {}
 
 
@@ -135,6 +147,7 @@ def test_a_verifier_moves_plain_synonyms_and_nothing_else(collection):
         ("Cells make tumor necrosis factor alpha (TNF-α).", "TNF-α", "tumor necrosis factor alpha"),
         ("They joined the European Space Agency (ASE).", "ASE", "European Space Agency"),
         ("Levels of lipopolysaccharide [3] (LPS) rose.", "LPS", "lipopolysaccharide"),
+        ("He ran the King Fahad Medical City in Riyadh (KFMC).", "KFMC", "King Fahad Medical City"),
         ("It is the World Trade Organization's (WTO) rule.", "WTO", "World Trade Organization"),
     ],
 )

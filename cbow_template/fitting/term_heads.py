@@ -25,11 +25,13 @@ FEATURES = {
         lone_capitals sure_cosine""",
     Link.ACRONYM: """cost cost_per_letter inner_letters skipped_words missing_letters letters lacks_capitals is_defined
         definitions share_of_definitions is_short_first is_whole ordinary_words has_comma undefined_cosine
-        undefined_absent is_cased cue_short""",
+        undefined_absent is_cased cue_short undefined_tiny cost_of_frequent unused_words is_last_word_unused is_clipping
+        is_numeral cost_over_best is_defined_otherwise judged_same judged_other rate_high skips_in_list short_is_word
+        long_is_word frequent_word sure_cosine""",
     Link.ALIAS: f"""{_USE} {_CUES} rate_high aliases is_subject is_description is_closed both_ways partners length
         length_ratio shared_words holds same_head same_start is_subsequence numbers_differ one_has_number
         scripts_differ ordinary_words capitals_low noun_low one_has_capitals both_are_phrases
-        short_of_frequent""",
+        short_of_frequent holds_frequent""",
     Link.SYNONYM: f"""{_USE} {_JOINS} shares_sense sense_low sense_high sense_overlap sense_size senses_low senses_high
         is_listed_name is_broader is_sibling translation translations joined_by_and joined_by_or joined_by_bracket
         rate_low rate_high noun_low capitals_low capitals_high nested_high other_names usual_meaning gap_low gap_high
@@ -37,7 +39,8 @@ FEATURES = {
         thesaurus_derived thesaurus_opposite length length_ratio is_phrase both_are_phrases shared_words holds same_head
         same_start is_subsequence numbers_differ ordinary_words one_has_capitals corpus_size cue_same cue_brackets
         same_acronym other_acronyms swaps_one_word sure_cosine sure_lead is_unlisted unlisted_cosine absent_sense
-        absent_name absent_full_name name_holds name_cosine is_referred cue_short""",
+        absent_name absent_full_name name_holds name_cosine is_referred cue_short judged_same judged_other
+        judged_only judged_cosine""",
 }
 _PENALTIES = {Link.SPELLING: 4.0, Link.ACRONYM: 4.0, Link.ALIAS: 5.0, Link.SYNONYM: 10.0}
 

@@ -1,6 +1,7 @@
 """Files for other tools: word2vec vectors, and synonym rules for engines, programs and reviewers."""
 
 import json
+import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ..arrays import Array
+from ..config.paths import user_path
 from ..corpus.store import Store
 from ..errors import CbowError
 from ..storage.atomic import replacing
@@ -17,7 +19,9 @@ from ..templates.rules import Rule as TemplateRule
 from ..terms.glossary import Entry
 from .collection import Collection
 from .review import Review
-from .rules import Rule, outweighs, template_rules, term_rules
+from .rules import Rule, harms_ranking, template_rules, term_rules
+
+log = logging.getLogger(__name__)
 
 FORMATS = ("word2vec", "solr", "jsonl", "tsv")
 TERM_THRESHOLD = 0.9
@@ -32,7 +36,7 @@ class Sources(NamedTuple):
 
 @contextmanager
 def _output(path: Path) -> Iterator[IO[bytes]]:
-    path = path.expanduser()
+    path = user_path(path)
     if path.is_dir() or not path.parent.is_dir():
         raise CbowError(f"Cannot write {path}: it must be a file in a folder that exists.")
     is_stream = path.exists() and not path.is_file()
@@ -57,6 +61,7 @@ def write_rules(path: Path, format: str, sources: Sources, threshold: float | No
         raise CbowError(f"The format {format} is not one of: {', '.join(FORMATS)}.")
     if threshold is not None and not -1 <= threshold <= 1:
         raise CbowError(f"The threshold {threshold} must be a score, between -1 and 1.")
+    path = user_path(path)
     if reviewed and format != "tsv" and path.exists() and reviewed.exists() and path.samefile(reviewed):
         raise CbowError(f"{path} is the reviewed file. Choose another --output.")
     store, finder = sources.store, sources.finder
@@ -69,8 +74,14 @@ def write_rules(path: Path, format: str, sources: Sources, threshold: float | No
         else:
             rules += template_rules(synonym_rules(finder, for_templates), store.language)
             collection = sources.collection()
-            rules = review.apply(rule for rule in rules if not outweighs(rule, collection))
+            rules = review.apply(rule for rule in rules if not harms_ranking(rule, collection))
             lines = [solr_rule(group[0].term, [rule.synonym for rule in group]) for group in _by_term(rules)]
+            if unseen := sum(map(review.is_new, rules)):
+                log.warning(
+                    "%s has no row for %d of these rules. A deleted row rejects nothing: write no in keep.",
+                    reviewed,
+                    unseen,
+                )
         stream.write(review.table(rules) if format == "tsv" else "".join(f"{line}\n" for line in lines).encode())
     return len(lines)
 

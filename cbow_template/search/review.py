@@ -1,7 +1,5 @@
 """Rules as a table for a spreadsheet, and the reviewed copy read back."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -71,15 +69,15 @@ class Review:
         for rule in sorted(rules, key=lambda rule: not self.is_new(rule)):
             groups.setdefault(self._stems(rule.term, rule.synonym), []).append(rule)
         rejected = [verdict.rule for verdict in self._verdicts.values() if not verdict.keep]
-        writer = csv.writer(text := io.StringIO(), "excel-tab", lineterminator="\n")
-        writer.writerow(COLUMNS)
+        rows: list[Iterable[str]] = [COLUMNS]
         for rule in [*(rule for group in groups.values() for rule in group), *rejected]:
             _, keep, note = self._verdicts.get(self._wording(rule.term, rule.synonym), Verdict(rule, True, ""))
-            measures = ("", "") if rule.score is None else (f"{rule.score:.3f}", rule.count)
+            measures = ("", "") if rule.score is None else (f"{rule.score:.3f}", str(rule.count))
             term, synonym, kind, note, example = map(as_text, (rule.term, rule.synonym, rule.kind, note, rule.example))
             is_new = "new" if self.is_new(rule) else ""
-            writer.writerow(["yes" if keep else "no", term, synonym, kind, *measures, is_new, note, example])
-        return text.getvalue().encode("utf-8-sig")  # without the mark, Excel reads it in the system's code page
+            rows.append(["yes" if keep else "no", term, synonym, kind, *measures, is_new, note, example])
+        text = "".join("\t".join(map(_quoted, row)) + "\n" for row in rows)
+        return text.encode("utf-8-sig")  # without the mark, Excel reads it in the system's code page
 
     def _wording(self, term: str, synonym: str) -> Wording:
         first, second = (tuple(engine_words(self._language.fold(text), self._language)) for text in (term, synonym))
@@ -93,6 +91,11 @@ def as_text(cell: str) -> str:
     """With an apostrophe before anything that a spreadsheet would compute or convert."""
     cell = " ".join(cell.split())
     return f"'{cell}" if _NOT_TEXT.match(cell) else cell
+
+
+def _quoted(cell: str) -> str:
+    """LibreOffice also splits at commas and semicolons by default, and what follows one could be a formula."""
+    return '"' + cell.replace('"', '""') + '"' if re.search('[",;]', cell) else cell
 
 
 def _as_typed(cell: str) -> str:

@@ -20,7 +20,9 @@ from .collection import Collection
 _LOST_SIGN = re.compile(r"[^\w\s'’.,&/·‧•\-–]|(?<!\w)\.\w|-$")
 _MAX_CLASH = 0.25  # how often a word with an acronym's stem may occur, for each use of the acronym
 _MAX_EXTRA_WEIGHT = 2.0  # in units of idf
-_MIN_GAIN = 2  # documents found, for each that is pushed down
+_MIN_GAIN = 3  # documents found, for each that is pushed down
+_COMMON_SHARE, _FEW_DOCUMENTS = 0.02, 20
+_MIN_USES = 5  # of a plain synonym, before the thesaurus may add other names for it
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
                 _survives(text, language) and _is_whole(text, language) for text, _ in sides
             ):
                 continue
+            if answer.kind == "synonym" and not entry.count and answer.count < _MIN_USES:
+                continue
             short, count = min(sides, key=lambda side: len(side[0]))
             if (answer.kind == "acronym" or has_capitals(short)) and _is_also_a_word(short, count, store):
                 continue
@@ -65,22 +69,27 @@ def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
                         )
 
 
-def outweighs(rule: Rule, collection: Collection) -> bool:
-    """Whether a phrase would push the documents that have the searcher's own term down, and find few others.
+def harms_ranking(rule: Rule, collection: Collection) -> bool:
+    """Whether a rule would push the documents that have the searcher's own words down, and find few others.
 
     Lucene gives a phrase the weight of all its words. With "SARS => severe acute respiratory syndrome", the few
-    documents that spell it out would come first in every search for SARS.
+    documents that spell it out would come first in every search for SARS. It also takes the words on a rule's left
+    for a phrase, so "wind tunnel => windtunnel" would lose every document that says only "tunnel". And a term
+    that many documents hold needs no plain synonym: those who wrote "calculation" and "computation" meant it.
     """
     term, synonym = (
         [collection.number(s) for s in analyse(text, collection.language)] for text in (rule.term, rule.synonym)
     )
-    if len(term) == len(synonym) == 1 or min(term + synonym) < 0:
-        return False
-    if collection.idf[synonym].sum() - collection.idf[term].sum() <= _MAX_EXTRA_WEIGHT:
+    if min(term + synonym) < 0:
         return False
     ours, theirs = (reduce(np.intersect1d, (collection.postings[s][0] for s in stems)) for stems in (term, synonym))
+    if rule.kind == "synonym" and len(ours) > max(_COMMON_SHARE * len(collection), _FEW_DOCUMENTS):
+        return True
+    extra_weight = collection.idf[synonym].sum() - collection.idf[term].sum()
+    has_costly_phrase = len(term + synonym) > 2 and extra_weight > _MAX_EXTRA_WEIGHT
+    has_costly_phrase |= len(term) > 1 and rule.kind in ("spelling", "synonym")  # a name is a phrase anyway
     both = len(np.intersect1d(ours, theirs))
-    return len(ours) - both > 1 and len(theirs) - both < _MIN_GAIN * (len(ours) - both)
+    return has_costly_phrase and len(ours) - both > 1 and len(theirs) - both < _MIN_GAIN * (len(ours) - both)
 
 
 def says_something(text: str, language: Language) -> bool:

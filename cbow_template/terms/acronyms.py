@@ -18,6 +18,7 @@ _BEFORE_BRACKETS = re.compile(
 _IN_LIST = re.compile(rf"(?:^|(?<=[;:,(]\s))({_SHORT})\s?[,:=]\s?([^()\[\];:,=.]{{4,100}})(?=[;.)]|$|,\s\S+\s?[:=])")
 _ASIDE = re.compile(r"\s?(?:\([^()]*\)|\[[^\[\]]*\])")
 _CLAUSE_END = re.compile(r"""[;:=()\[\]"?!\u2e80-\U0003134f]|\.(?<!\b\w\.)\s""")
+_PLACE_OR_MAKER = re.compile(r" (?:in|at|by|from) (?:the )?[^\W\d]+$")
 _PART = re.compile(r"[^\W\d_]+(?:'s\b)?|\d+")
 _SIGNS = {"i": "1", "ii": "2", "iii": "3", "iv": "4"} | {name: letter for letter, name in GREEK_NAMES.items()}
 
@@ -50,8 +51,11 @@ def defined_acronyms(sentence: str, function_words: Set[str], is_cased: bool) ->
     for match in _IN_BRACKETS.finditer(sentence):
         if is_short_form(match[1], is_cased):
             before = sentence[max(match.start() - 200, 0) : match.start()].rstrip(" \"'").removesuffix("'s")
-            if found := _ending(match[1], _CLAUSE_END.split(_ASIDE.sub("", before).rstrip())[-1], function_words):
-                yield found
+            clause = _CLAUSE_END.split(_ASIDE.sub("", before).rstrip())[-1]
+            # In "King Fahad Medical City in Riyadh (KFMC)", the long form ends early.
+            texts = dict.fromkeys([clause, _PLACE_OR_MAKER.sub("", clause)])
+            if endings := [found for text in texts if (found := _ending(match[1], text, function_words))]:
+                yield min(endings, key=lambda found: found.fit.cost)
     for pattern in (_BEFORE_BRACKETS, _IN_LIST)[: 1 + any(mark in sentence for mark in ";:=")]:
         for short, text in pattern.findall(sentence):
             long = text.partition(", ")[0].strip(" \"'").removeprefix("the ")

@@ -1,5 +1,6 @@
 """Score the candidate pairs, tell which names have several meanings, and write the glossary."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -18,7 +19,11 @@ from .keys import has_capitals, is_plural_acronym
 from .kinds import CONFIDENT, MIN_SCORE, Link
 from .scorer import read_heads, score_pairs
 
+log = logging.getLogger(__name__)
+
 _SURE_SPELLING = 0.8
+_ONE_SENSE = 0.9  # the square root of the share of a word's uses
+_LONG_BUILD_TOKENS = 5_000_000
 _STEM = 6  # letters that two forms of a word share
 _UNEXPLAINED_USES, _MIN_COSINE = 8, 0.3
 
@@ -31,6 +36,8 @@ class Edge(NamedTuple):
 
 
 def write_glossary(lexicon: Lexicon, index: SearchIndex, out: FolderWriter) -> None:
+    if lexicon.store.token_count > _LONG_BUILD_TOKENS:
+        log.info("Finding the terms of this corpus. Later commands will reuse them.")
     table = examine(lexicon, index)
     scores = score_pairs(table.links, table.features, read_heads(lexicon.language))
     write_scored(table, scores, lexicon.language.term_rules(), out)
@@ -93,7 +100,10 @@ def _shown_links(table: Table) -> Array:
 
 
 def _is_doubtful(table: Table) -> Array:
-    """Two letters stand for many things. So does a name whose many uses are unlike those of its long form."""
+    """Two letters stand for many things. So does a name whose many uses are unlike those of its long form.
+
+    A film is not always a movie, and the thesaurus tells how often it is.
+    """
     usage, features = table.usage, table.features
     is_tiny = np.array([key.isascii() and sum(map(str.isalnum, key)) < 3 for key in usage.keys], bool)[table.pairs].any(
         1
@@ -101,7 +111,10 @@ def _is_doubtful(table: Table) -> Array:
     is_listed = features["shares_sense"] > 0
     spare_uses = np.expm1(features["count_high"]) - np.expm1(features["count_low"])
     is_unexplained = (table.names >= 0) & (spare_uses >= _UNEXPLAINED_USES) & (features["cosine"] < _MIN_COSINE)
-    return (table.links != Link.SPELLING) & (is_tiny & ~(is_listed & (table.names >= 0)) | is_unexplained & ~is_listed)
+    has_other_senses = np.where(is_listed, features["sense_low"] < _ONE_SENSE, features["senses_high"] > np.log(2.5))
+    is_doubtful = is_tiny & ~(is_listed & (table.names >= 0)) | is_unexplained & ~is_listed
+    is_doubtful |= (table.links == Link.SYNONYM) & (table.names < 0) & has_other_senses
+    return is_doubtful & (table.links != Link.SPELLING)
 
 
 def _ambiguous_names(table: Table, scores: Array, edges: dict[int, dict[int, Edge]]) -> set[int]:

@@ -70,16 +70,18 @@ class Candidates:
         texts, keys, plurals = (folder.strings(name).tolist() for name in ("texts", "keys", "plurals"))
         pairs, features = folder.array("pairs"), folder.array("features")
         may_occur = self._may_occur(keys) | self._may_occur(plurals)
-        is_plain = features[:, listed.FEATURES.index("sense_low")] >= MIN_SENSE_SHARE
-        is_plain |= features[:, listed.FEATURES.index("is_referred")] > 0
+        column = dict(zip(listed.FEATURES, features.T, strict=True))
+        is_plain = (column["sense_low"] >= MIN_SENSE_SHARE) | (column["is_referred"] + column["judged_same"] > 0)
         is_wanted = may_occur[pairs].sum(1) >= np.where(is_plain, 1, 2)
         terms = np.zeros(len(keys), np.int64)
         for row in np.unique(pairs[is_wanted]).tolist():
             terms[row] = self._add(texts[row], keys[row], plurals[row])
         pairs = np.sort(terms[pairs], 1)
         rows = np.flatnonzero(is_wanted & (pairs[:, 0] != pairs[:, 1]))
-        self._listed, first = np.unique(pair_keys(*pairs[rows].T), return_index=True)
-        self._listed_features = features[rows[first]]
+        # NASA and "nasa" are two listed terms, and one term here.
+        self._listed, places = np.unique(pair_keys(*pairs[rows].T), return_inverse=True)
+        self._listed_features = np.zeros((len(self._listed), features.shape[1]), np.float32)
+        np.maximum.at(self._listed_features, places, features[rows])
 
     def _may_occur(self, keys: list[str]) -> Array:
         """A quick test, which spares a small corpus most of the thesaurus."""

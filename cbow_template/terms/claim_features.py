@@ -1,5 +1,7 @@
 """How well, and how often, the corpus says that two terms are one."""
 
+import re
+
 import numpy as np
 
 from ..arrays import Array
@@ -13,9 +15,11 @@ from .wording import Wording
 _NAMES = [
     *Fit._fields,
     *"is_acronym cost_per_letter letters lacks_capitals definitions is_short_first is_whole".split(),
+    *"unused_words is_last_word_unused is_clipping is_numeral skips_in_list short_is_word long_is_word".split(),
     *"aliases is_subject is_description is_closed both_ways".split(),
     *(f"cue_{cue.name.lower()}" for cue in Cue),
 ]
+_WORD, _ROMAN_NUMERAL = re.compile(r"[^\W\d_]{2,}"), re.compile(r"I{2,3}|I[VX]|[VX]I{1,3}")
 
 
 def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Claims | None]) -> dict[str, Array]:
@@ -36,7 +40,14 @@ def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Cl
         given = (claims[row] or Claims()).name
         acronym[pairs[row].sum() - given] = given
     first, second = acronym[pairs].T
+    # An acronym is seldom given a second meaning that spells it worse than the first.
+    shorts = np.take_along_axis(pairs, np.array(list(map(len, usage.texts)))[pairs].argmin(1)[:, None], 1).ravel()
+    best_cost = np.full(len(usage.texts), np.inf)
+    np.minimum.at(best_cost, shorts[defined > 0], features["cost"][defined > 0])
     return features | {
+        "cost_over_best": np.clip(features["cost"] - best_cost[shorts], 0, 3),
+        "lacks_long_form": usage.counts[pairs.sum(1) - shorts] == 0,
+        "is_defined_otherwise": (defined == 0) & np.isfinite(best_cost[shorts]),
         "same_acronym": (first == second) & (first >= 0),
         "other_acronyms": (first != second) & (first >= 0) & (second >= 0),
         "share_of_definitions": defined / np.maximum(most_for_either(defined), 1),
@@ -53,8 +64,17 @@ def _as_acronym(short: str, long: str, claim: Claims, wording: Wording) -> dict[
         fit = fit_of(short, long, wording.store.language.function_words)
     if not fit:
         return {}
-    letters = sum(map(str.isalnum, short))
+    letters, rules, function_words = sum(map(str.isalnum, short)), wording.rules, wording.store.language.function_words
+    words = _WORD.findall((best.long if best else long).lower())
+    is_unused = [word[0] not in short.lower() for word in words if word not in function_words]
     return fit._asdict() | {
+        "unused_words": sum(is_unused),
+        "is_last_word_unused": any(is_unused[-1:]),
+        "is_clipping": len(words) > 1 and words[0].startswith(short.lower()),
+        "skips_in_list": fit.skipped_words > 0 and not (rules.and_words | rules.or_words).isdisjoint(words),
+        "short_is_word": not has_capitals(short) and rules.is_ordinary(short.lower()),
+        "long_is_word": len(words) == 1 and rules.is_ordinary(words[0]),
+        "is_numeral": bool(_ROMAN_NUMERAL.fullmatch(short)),
         "is_acronym": True,
         "cost_per_letter": fit.cost / letters,
         "letters": min(letters, 5),

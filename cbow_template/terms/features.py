@@ -47,6 +47,7 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     min_noun_share = 0.15 if lexicon.language.has_fixed_word_classes else 0
     is_listed = (counts[:, 1] >= _MIN_LISTED_COUNT) & ((counts[:, 0] > 0) | (listed["sense_low"] >= MIN_SENSE_SHARE))
     is_listed &= (listed["shares_sense"] > 0) | (listed["translation"] > 0) & (counts[:, 0] >= _MIN_LISTED_COUNT)
+    is_listed |= (listed["judged_same"] > 0) & (counts[:, 1] > 0)
     is_listed &= (usage.noun_share[pairs].max(1) >= 0.5) & (usage.noun_share[pairs].min(1) >= min_noun_share)
     is_listed |= (listed["is_referred"] > 0) & (counts[:, 1] > 0)
     is_defined, is_spelling = (_among(candidates.pairs, chosen) for chosen in (candidates.claims, candidates.spellings))
@@ -70,12 +71,17 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     )
     # Where a dictionary knows both words, its evidence and a cue's are weighed together.
     is_known = features["shares_sense"] + features["translation"] + features["is_referred"] > 0
+    is_known |= features["judged_same"] + features["judged_other"] > 0
     links[(links == Link.ALIAS) & is_known] = Link.SYNONYM
     # The thesaurus has its mistakes. A corpus that writes CEO and COO tells the two officers apart.
     are_siblings = (links == Link.SYNONYM) & (features["other_acronyms"] * features["shared_words"] > features["holds"])
     positions = np.array([claim.position if claim else 0 for claim in claims], np.int64)
+    # Nor can it know a collection's acronyms: in biology, RISC is no kind of computer.
+    is_guess = (
+        (links == Link.ACRONYM) & (positions == 0) & (features["is_defined_otherwise"] | features["lacks_long_form"])
+    )
     names = np.array([claim.name if claim else -1 for claim in claims], np.int64)
-    kept = np.flatnonzero(~are_siblings)
+    kept = np.flatnonzero(~(are_siblings | is_guess) | (features["judged_same"] > features["lacks_long_form"]))
     features = {name: values[kept].astype(np.float32) for name, values in features.items()}
     return Table(usage, plurals, pairs[kept], links[kept], positions[kept], names[kept], features)
 
@@ -83,12 +89,18 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
 def _interactions(features: dict[str, Array]) -> dict[str, Array]:
     """Evidence that counts only in the presence of other evidence."""
     is_undefined, is_absent, cosine = features["definitions"] == 0, features["is_absent"], features["cosine"]
-    is_unlisted, is_name = features["shares_sense"] == 0, features["capitals_low"]
+    is_unlisted, is_name = features["shares_sense"] + features["judged_same"] == 0, features["capitals_low"]
     sureness = np.minimum(features["count_low"], 5) / 5  # of a vector
     return {
         "is_defined": ~is_undefined,
         "undefined_absent": is_undefined * is_absent,
         "undefined_cosine": is_undefined * cosine,
+        "undefined_tiny": is_undefined * (features["letters"] < 3),
+        "cost_of_frequent": np.minimum(features["cost"], 3) * features["rate_low"],
+        "judged_only": features["judged_same"] * (features["shares_sense"] == 0),
+        "judged_cosine": features["judged_same"] * sureness * cosine,
+        "frequent_word": features["long_is_word"] * features["rate_low"],
+        "holds_frequent": features["holds"] * features["rate_high"],
         "sure_cosine": sureness * cosine,
         "sure_lead": sureness * features["lead_low"],
         "is_unlisted": is_unlisted,

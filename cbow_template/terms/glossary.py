@@ -16,6 +16,7 @@ from ..languages.query import tokenise
 from ..storage.folders import Folder
 from ..storage.ragged import Ragged
 from ..text.tokens import Token
+from .judged import judged_file
 from .keys import has_capitals, key_of, keys_of
 from .kinds import CONFIDENT, MIN_SCORE, Link
 from .scorer import weights_file
@@ -24,7 +25,7 @@ from .verifying import verified_scores
 if TYPE_CHECKING:
     from ..pretrained.entailment import Verifier
 
-_VERSION = 2
+_VERSION = 3
 _MAX_TOKENS = 10  # of a term inside a query
 _IN_PHRASE = 0.85  # how often a synonym of a part makes a synonym of the whole, if the corpus has the result
 
@@ -57,7 +58,7 @@ class Entry:
 
 def glossary_version(language: Language) -> int:
     """Scores are part of the index, so it is built again for new weights."""
-    return zlib.crc32(weights_file(language).read_bytes(), _VERSION)
+    return zlib.crc32(weights_file(language).read_bytes() + judged_file(language).read_bytes(), _VERSION)
 
 
 class Glossary:
@@ -86,16 +87,16 @@ class Glossary:
             found += self._of_parts(text, tokens)
         if not found and key_of(text, self.language) not in self._terms:
             self._index.word_ids(self._store.query_words(text))  # names the words that the corpus lacks
-        best: dict[str, Synonym] = {}
+        best: dict[tuple[str, ...], Synonym] = {}
         for answer in sorted(found, key=lambda answer: (-answer.score, -answer.count)):
-            best.setdefault(key_of(answer.text, self.language), answer)
-        best.pop(key_of(text, self.language), None)
+            if (key := key_of(answer.text, self.language)) != key_of(text, self.language):
+                best.setdefault(tuple(word.removesuffix("s") for word in key.split()), answer)  # one of each number
         return [found for found in self._checked(text, list(best.values()), verifier) if found.score >= MIN_SCORE][
             :count
         ]
 
     def find(self, text: str, tokens: Sequence[Token], threshold: float = CONFIDENT) -> list[Mention]:
-        """The longest terms, from the left, that have synonyms which are confident and not ambiguous."""
+        """The longest terms, from the left, that have confident synonyms. Ambiguous names are left out."""
         starts = [tokens[0].start, *(token.end for token in tokens)] if tokens else []
         keys = keys_of([text[a:b].replace("\n", " ") for a, b in zip(starts, starts[1:], strict=False)], self.language)
         mentions, start = [], 0
@@ -111,7 +112,11 @@ class Glossary:
                     key = key.upper()
                 if (term := self._terms.get(key)) is not None:
                     end = start + length
-                    if sure := [s for s in self._synonyms(term) if s.score >= threshold and not s.ambiguous]:
+                    if sure := [
+                        s
+                        for s in self._synonyms(term)
+                        if s.score >= threshold and (s.kind == "synonym" or not s.ambiguous)
+                    ]:
                         mentions.append(Mention(start, end, sure))
                     break
             start = end
@@ -157,6 +162,8 @@ class Glossary:
     def _of_term(self, text: str) -> list[Synonym]:
         key = key_of(text, self.language)
         word, acronym = self._terms.get(key), self._terms.get(key.upper()) if key.islower() else None
+        if word is None and " " in key:  # the plural of a name, such as "African Americans"
+            word = self._terms.get(key.removesuffix("s"))
         found = [] if word is None else list(self._synonyms(word))
         if acronym is None:
             return found

@@ -1,6 +1,7 @@
 """Pairs of nouns that the language's thesaurus or dictionary lists together. They are the same for every corpus."""
 
 import re
+import zlib
 
 import numpy as np
 from scipy import sparse
@@ -14,13 +15,15 @@ from ..languages.relation import Relation
 from ..storage.cache import cached
 from ..storage.folders import Folder, FolderWriter
 from ..text.tokens import Kind
+from .judged import judged_file, judged_pairs
 from .keys import has_capitals, keys_of
 
 FEATURES = (
     *("shares_sense", "sense_low", "sense_high", "sense_overlap", "sense_size", "senses_low", "senses_high"),
     *("is_listed_name", "is_broader", "is_sibling", "translation", "translations", "is_referred"),
+    *("judged_same", "judged_other"),
 )
-_VERSION = 3
+_VERSION = 4
 _MAX_SHARERS = 24  # of one sense or translation, beyond which it says little
 _MIN_TRANSLATION = 0.2
 _TERM = re.compile(r"[^\W\d_][\w'.-]*(?: [\w'.-]+){0,3}")
@@ -28,7 +31,8 @@ _TERM = re.compile(r"[^\W\d_][\w'.-]*(?: [\w'.-]+){0,3}")
 
 def listed_pairs(language: Language) -> Folder:
     """Holds the strings `texts`, `keys` and `plurals`; `pairs` of their indices; and the `features` of each pair."""
-    return cached("listed-terms", (language.code, _VERSION), lambda out: _write(language, out))
+    version = zlib.crc32(judged_file(language).read_bytes(), _VERSION)
+    return cached("listed-terms", (language.code, version), lambda out: _write(language, out))
 
 
 def _write(language: Language, out: FolderWriter) -> None:
@@ -42,6 +46,8 @@ def _write(language: Language, out: FolderWriter) -> None:
     texts = lemmas + [words[row] for row in np.flatnonzero(is_term).tolist()]
     translated_end = len(texts)
     texts += [word for pair in rules.cross_references() for word in pair]
+    referred_end, judged = len(texts), list(judged_pairs(language))
+    texts += [term for *pair, _ in judged for term in pair]
     keys = keys_of(texts, language)
     number: dict[tuple[str, bool], int] = {}
     ids = np.array([number.setdefault(item, len(number)) for item in zip(keys, map(has_capitals, texts), strict=True)])
@@ -58,12 +64,15 @@ def _write(language: Language, out: FolderWriter) -> None:
     def shared(left: sparse.csr_array, right: sparse.csr_array) -> Array:
         return np.asarray((left[first] * right[second]).sum(1))
 
-    referred = pair_keys(*np.sort(ids[translated_end:].reshape(-1, 2), 1).T)
-    first, second = np.divmod(np.unique(np.r_[_sharing(members), _sharing(translated), referred]), 1 << 32)
+    referred, verdicts = (
+        pair_keys(*np.sort(part.reshape(-1, 2), 1).T) for part in np.split(ids, [translated_end, referred_end])[1:]
+    )
+    is_same, stated = np.array([same for *_, same in judged]), np.r_[referred, verdicts]
+    first, second = np.divmod(np.unique(np.r_[_sharing(members), _sharing(translated), stated]), 1 << 32)
     common, translations = shared(members, members), translated.sum(1)
     both = shared(translated, translated)
     cosine = both / np.sqrt(np.maximum(translations[first] * translations[second], 1))
-    kept = (common > 0) | (cosine >= _MIN_TRANSLATION) | np.isin(pair_keys(first, second), referred)
+    kept = (common > 0) | (cosine >= _MIN_TRANSLATION) | np.isin(pair_keys(first, second), stated)
     first, second, common, both, cosine = (column[kept] for column in (first, second, common, both, cosine))
     sense_shares = np.sort([shared(shares, members), shared(members, shares)], 0)
     senses = np.sort(np.log1p(np.bincount(lemma, minlength=size))[np.array([first, second])], 0)
@@ -84,10 +93,12 @@ def _write(language: Language, out: FolderWriter) -> None:
         "translation": cosine,
         "translations": np.log1p(both),
         "is_referred": np.isin(pair_keys(first, second), referred),
+        "judged_same": np.isin(pair_keys(first, second), verdicts[is_same]),
+        "judged_other": np.isin(pair_keys(first, second), verdicts[~is_same]),
     }
     used, pairs = np.unique(np.c_[first, second], return_inverse=True)
-    # Of "Turkey" and "turkey", the noun in small letters stands for both.
-    order = np.argsort([not text.islower() for text in texts], kind="stable")
+    # Of "Turkey" and "turkey", the noun in small letters stands for both. The judged table has names in small letters.
+    order = np.lexsort((np.array([not text.islower() for text in texts]), np.arange(len(texts)) >= referred_end))
     rows = order[np.unique(ids[order], return_index=True)[1]][used].tolist()
     out.append_strings("texts", [texts[row] for row in rows])
     out.append_strings("keys", [keys[row] for row in rows])

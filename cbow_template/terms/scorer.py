@@ -9,7 +9,7 @@ from ..arrays.head import Head
 from ..arrays.vectors import sigmoid
 from ..languages import Language
 from ..storage.folders import read_json
-from .kinds import Link
+from .kinds import CONFIDENT, Link
 
 
 def weights_file(language: Language) -> Path:
@@ -32,4 +32,6 @@ def score_pairs(links: Array, features: dict[str, Array], heads: dict[str, Head]
         scores[rows] = probabilities(
             heads[link.name.lower()], {name: values[rows] for name, values in features.items()}
         )
-    return scores
+    # A pair that was judged to differ is never confident, unless the corpus itself names one as the other.
+    is_contested = (features["judged_other"] > 0) & (features["definitions"] + features["cue_same"] == 0)
+    return np.where(is_contested, scores * CONFIDENT, scores)
