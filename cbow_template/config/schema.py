@@ -80,6 +80,7 @@ class EvaluateConfig:
     word_pairs: Any = None  # None is WordSim-353 and SimLex-999, from the gensim package
     analogies: Any = None  # None is word2vec's questions, from the gensim package
     encoder: str | None = None
+    verifier: str | None = None  # an entailment model, for labelled templates
     preset: str = "default"  # for substitutes; or `paper`
     head: str | None = None  # a fitted head, in place of the one that ships
     output: str | None = None  # None is evaluation.json in the checkpoint

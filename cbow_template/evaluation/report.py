@@ -53,7 +53,7 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
     scores = []
     for data in [*_own_probes(run), *suited]:
         if isinstance(data, Gold):
-            scores += score_templates(run.finder(for_templates), data)
+            scores += score_templates(run.finder(for_templates, config.verifier), data)
         else:
             scores += score_words(data, predict(run.substituter(for_words, config.preset, config.head), data))
 
