@@ -1,6 +1,6 @@
 """Fit the weights of `synonyms` for one language, and print their scores on held-out folds.
 
-python benchmarks/fit_terms.py wikipedia-en=runs/en covidqa=runs/covidqa ...
+python -m benchmarks.fit_terms wikipedia-en=runs/en covidqa=runs/covidqa ...
 
 Each argument names a collection of data/term-pairs.tsv and a default run of it.
 """

@@ -37,6 +37,7 @@ class Candidates:
         self.terms: dict[str, int] = {}  # by identity
         self.texts: list[str] = []  # as first met, for those that the corpus lacks
         self._plurals: dict[str, int] = {}
+        self.listed_in_capitals: set[int] = set()
         self._add_listed()
         self.claims: dict[Pair, Claims] = defaultdict(Claims)
         for position, claim in find_definitions(wording, vectors):
@@ -76,6 +77,8 @@ class Candidates:
         terms = np.zeros(len(keys), np.int64)
         for row in np.unique(pairs[is_wanted]).tolist():
             terms[row] = self._add(texts[row], keys[row], plurals[row])
+            if has_capitals(texts[row]):
+                self.listed_in_capitals.add(int(terms[row]))
         pairs = np.sort(terms[pairs], 1)
         rows = np.flatnonzero(is_wanted & (pairs[:, 0] != pairs[:, 1]))
         # NASA and "nasa" are two listed terms, and one term here.

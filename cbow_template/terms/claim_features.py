@@ -1,6 +1,8 @@
 """How well, and how often, the corpus says that two terms are one."""
 
 import re
+from collections import defaultdict
+from itertools import permutations
 
 import numpy as np
 
@@ -19,6 +21,7 @@ _NAMES = [
     *"aliases is_subject is_description is_closed both_ways".split(),
     *(f"cue_{cue.name.lower()}" for cue in Cue),
 ]
+_CLEARLY_WORSE = 1.5  # nearly the cost of a skipped word
 _WORD, _ROMAN_NUMERAL = re.compile(r"[^\W\d_]{2,}"), re.compile(r"I{2,3}|I[VX]|[VX]I{1,3}")
 
 
@@ -46,6 +49,7 @@ def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Cl
     np.minimum.at(best_cost, shorts[defined > 0], features["cost"][defined > 0])
     return features | {
         "cost_over_best": np.clip(features["cost"] - best_cost[shorts], 0, 3),
+        "is_misbounded": _is_misbounded(usage, pairs, shorts, np.where(defined > 0, features["cost"], np.inf)),
         "lacks_long_form": usage.counts[pairs.sum(1) - shorts] == 0,
         "is_defined_otherwise": (defined == 0) & np.isfinite(best_cost[shorts]),
         "same_acronym": (first == second) & (first >= 0),
@@ -54,6 +58,19 @@ def claim_features(wording: Wording, usage: Usage, pairs: Array, claims: list[Cl
         # A maker's name stands in brackets after many products, and is an alias of none.
         "partners": np.log1p(most_for_either(features["aliases"] > 0)),
     }
+
+
+def _is_misbounded(usage: Usage, pairs: Array, shorts: Array, costs: Array) -> Array:
+    """Whether a better long form of the same acronym has a few words more or fewer at its end."""
+    rivals: dict[int, list[tuple[int, str]]] = defaultdict(list)
+    for row in np.flatnonzero(np.isfinite(costs)).tolist():
+        rivals[shorts[row]].append((row, f"{usage.keys[pairs[row].sum() - shorts[row]]} "))
+    found = np.zeros(len(pairs), bool)
+    for group in rivals.values():
+        for (row, long), (other, better) in permutations(group, 2):
+            is_cut = long.startswith(better) or better.startswith(long)
+            found[row] |= is_cut and costs[row] > costs[other] + _CLEARLY_WORSE
+    return found
 
 
 def _as_acronym(short: str, long: str, claim: Claims, wording: Wording) -> dict[str, float]:

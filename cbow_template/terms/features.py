@@ -12,6 +12,7 @@ from ..lexicon.lexicon import Lexicon
 from .candidates import MIN_SENSE_SHARE, Candidates, Pair
 from .claim_features import claim_features
 from .contexts import context_features
+from .keys import has_capitals
 from .kinds import Link
 from .matching import Matcher
 from .shape_features import shape_features
@@ -73,17 +74,24 @@ def examine(lexicon: Lexicon, index: SearchIndex) -> Table:
     is_known = features["shares_sense"] + features["translation"] + features["is_referred"] > 0
     is_known |= features["judged_same"] + features["judged_other"] > 0
     links[(links == Link.ALIAS) & is_known] = Link.SYNONYM
-    # The thesaurus has its mistakes. A corpus that writes CEO and COO tells the two officers apart.
-    are_siblings = (links == Link.SYNONYM) & (features["other_acronyms"] * features["shared_words"] > features["holds"])
     positions = np.array([claim.position if claim else 0 for claim in claims], np.int64)
-    # Nor can it know a collection's acronyms: in biology, RISC is no kind of computer.
-    is_guess = (
-        (links == Link.ACRONYM) & (positions == 0) & (features["is_defined_otherwise"] | features["lacks_long_form"])
-    )
     names = np.array([claim.name if claim else -1 for claim in claims], np.int64)
-    kept = np.flatnonzero(~(are_siblings | is_guess) | (features["judged_same"] > features["lacks_long_form"]))
+    is_recased = np.array(list(map(has_capitals, usage.texts)), bool)
+    is_recased[list(candidates.listed_in_capitals)] = False
+    is_refuted = _is_refuted(links, features, is_recased[pairs].any(1)) & (positions == 0)
+    kept = np.flatnonzero(~is_refuted & ~features["is_misbounded"])
     features = {name: values[kept].astype(np.float32) for name, values in features.items()}
     return Table(usage, plurals, pairs[kept], links[kept], positions[kept], names[kept], features)
+
+
+def _is_refuted(links: Array, features: dict[str, Array], is_recased: Array) -> Array:
+    """Listed pairs that the corpus speaks against. `is_recased` tells where it has NA for the thesaurus's Na."""
+    # A corpus that writes CEO and COO tells the two officers apart.
+    are_siblings = (links == Link.SYNONYM) & (features["other_acronyms"] * features["shared_words"] > features["holds"])
+    # No thesaurus knows a collection's acronyms: in biology, RISC is no kind of computer.
+    is_acronym, is_judged = links == Link.ACRONYM, features["judged_same"] > 0
+    is_other_meaning = (are_siblings | is_acronym & features["is_defined_otherwise"]) & ~is_judged
+    return is_other_meaning | is_acronym & features["lacks_long_form"] | is_recased & (links != Link.SPELLING)
 
 
 def _interactions(features: dict[str, Array]) -> dict[str, Array]:

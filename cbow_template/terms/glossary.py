@@ -25,7 +25,7 @@ from .verifying import verified_scores
 if TYPE_CHECKING:
     from ..pretrained.entailment import Verifier
 
-_VERSION = 3
+_VERSION = 4
 _MAX_TOKENS = 10  # of a term inside a query
 _IN_PHRASE = 0.85  # how often a synonym of a part makes a synonym of the whole, if the corpus has the result
 
@@ -96,7 +96,7 @@ class Glossary:
         ]
 
     def find(self, text: str, tokens: Sequence[Token], threshold: float = CONFIDENT) -> list[Mention]:
-        """The longest terms, from the left, that have confident synonyms. Ambiguous names are left out."""
+        """The longest terms, from the left, that have synonyms which are confident and not ambiguous."""
         starts = [tokens[0].start, *(token.end for token in tokens)] if tokens else []
         keys = keys_of([text[a:b].replace("\n", " ") for a, b in zip(starts, starts[1:], strict=False)], self.language)
         mentions, start = [], 0
@@ -112,11 +112,7 @@ class Glossary:
                     key = key.upper()
                 if (term := self._terms.get(key)) is not None:
                     end = start + length
-                    if sure := [
-                        s
-                        for s in self._synonyms(term)
-                        if s.score >= threshold and (s.kind == "synonym" or not s.ambiguous)
-                    ]:
+                    if sure := [s for s in self._synonyms(term) if s.score >= threshold and not s.ambiguous]:
                         mentions.append(Mention(start, end, sure))
                     break
             start = end

@@ -45,7 +45,7 @@ def spelling_pairs(wording: Wording, index: SearchIndex, terms: list[str]) -> It
         keys += [
             f"{words[a]} {words[b]}" for a, b in zip(first[is_split].tolist(), second[is_split].tolist(), strict=True)
         ]
-    keys = [key for key in dict.fromkeys(keys) if len(key) > 1 and not _ENDS_SENTENCE.search(key)]
+    keys = [key for key in dict.fromkeys(keys) if len(key) > 1 and key[0].isalnum() and not _ENDS_SENTENCE.search(key)]
     groups = defaultdict(list)
     for key, skeleton in zip(keys, skeletons(keys, rules), strict=True):
         groups[skeleton].append(key)

@@ -34,7 +34,7 @@ _LATIN_NAME = re.compile(r"[（(：:] ?([A-Za-z][A-Za-z0-9'&-]*(?: [A-Za-z0-9'&-
 _BRACKETS = re.compile(rf"{_OPEN}({_TERM}){_CLOSE}[（(]({_TERM})[）)]")
 # These show that what was taken for a term is a clause.
 _CLAUSE_WORDS = PRONOUNS | frozenset(
-    "的 是 了 被 在 于 将 把 其 该 这 此 因 但 或 而 为 由 从 即 并 称 虽然 所以 据 根据".split()
+    "的 是 了 被 在 于 将 把 其 该 这 此 因 但 或 而 为 由 从 即 并 称 虽然 所以 据 根据 位于 今 化名".split()
 )
 _REFERENCE = re.compile(
     r"[/(](?:abbr\. (?:for|to|of)|also (?:written|called|known as)|same as|variant of) "
