@@ -56,6 +56,10 @@ def test_a_term_is_found_as_people_type_it(collection, typed):
     assert confident(collection, typed) == {"flux capacitor array": "acronym"}
 
 
+def test_a_plural_has_the_synonyms_of_its_singular(collection):
+    assert confident(collection, "cemeteries") == confident(collection, "cemetery") == {"graveyard": "synonym"}
+
+
 def test_another_spelling_of_a_part_leads_to_the_acronym_of_the_whole(collection):
     assert confident(collection, "zonal vapour deposition") == {"zonal vapor deposition": "spelling", "zvd": "acronym"}
 

@@ -23,7 +23,7 @@ FEATURES = (
     *("is_listed_name", "is_broader", "is_sibling", "translation", "translations", "is_referred"),
     *("judged_same", "judged_other"),
 )
-_VERSION = 4
+_VERSION = 5
 _MAX_SHARERS = 24  # of one sense or translation, beyond which it says little
 _MIN_TRANSLATION = 0.2
 _TERM = re.compile(r"[^\W\d_][\w'.-]*(?: [\w'.-]+){0,3}")
@@ -40,7 +40,10 @@ def _write(language: Language, out: FolderWriter) -> None:
     thesaurus = rules.thesaurus()
     sense, lemmas, uses = thesaurus.members
     lemmas, words = lemmas.to_pylist(), dictionary.word.to_pylist()
-    is_term = np.array([bool(_TERM.fullmatch(word)) for word in words])
+    # A plural is a term of its own only where the thesaurus says so, as it does of "arms".
+    is_term = np.array(
+        [bool(_TERM.fullmatch(word)) and not (word.islower() and rules.singular(word) != word) for word in words]
+    )
     if dictionary.is_verb is not None:
         is_term &= ~dictionary.is_verb
     texts = lemmas + [words[row] for row in np.flatnonzero(is_term).tolist()]
