@@ -10,7 +10,7 @@ from cbow_template.arrays.head import Head
 from cbow_template.arrays.vectors import sigmoid, unit
 from cbow_template.config.schema import FitConfig, ValidatorConfig
 from cbow_template.evaluation.template_scores import read_gold
-from cbow_template.fitting import paum
+from cbow_template.fitting import paum, rewrite_judge
 from cbow_template.fitting.logistic import fit_logistic
 from cbow_template.fitting.substitute_head import fit
 from cbow_template.fitting.template_labels import labelled_pairs
@@ -82,6 +82,20 @@ def test_bad_labels_name_the_place(run, tmp_path):
     (tmp_path / "labels.tsv").write_text("sentence\tword\tsubstitute\tlabel\na large sum\tlarge\tbig\tmaybe\n")
     with pytest.raises(CbowError, match="labels.tsv, line 2"):
         fit(run, FitConfig(data=str(tmp_path / "labels.tsv"), output_dir=str(tmp_path / "head")))
+
+
+def test_the_judge_of_rewrites_follows_its_labels(run, tmp_path):
+    """Labels that the shipped judge disagrees with: only a passive is right."""
+    rows = [
+        f"{name} bought Vex.\t{rewrite}\t{label}"
+        for name in "Acme Zortek Alvina Brenost Corumo Drayeth".split()
+        for rewrite, label in [(f"{name} purchased Vex.", 0), (f"Vex was bought by {name}.", 1), ("Never proposed", 1)]
+    ]
+    (tmp_path / "labels.tsv").write_text("sentence\trewrite\tlabel\n" + "\n".join(rows))
+    labels = rewrite_judge.read_labels(tmp_path / "labels.tsv")
+    judged = rewrite_judge.describe_labelled([run.paraphraser(None)], labels)
+    assert len(judged.pairs) == 12
+    assert (rewrite_judge.held_out_scores(judged) > 0.5).tolist() == [text[:3] == "Vex" for _, text in judged.pairs]
 
 
 def test_the_logistic_head_recovers_the_odds_whatever_another_sources_habits():

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cbow_template
 from cbow_template import CbowError, languages
 from cbow_template.languages.close_words import Closeness, CloseWords, Frame
+from cbow_template.substitutes.gap_model import GapModel
 from cbow_template.text.tokens import Kind
 
 
@@ -46,6 +48,15 @@ def rewrites(run, text, **options):
             "The firm that he established in 1990 later bought Vex.",
         ),
         ("The firm that he founded in 1990 later bought Vex.", "The firm that he founded in 1990 later purchased Vex."),
+        ("why is the sky blue", "what makes the sky blue"),
+        ("Why did the Titanic sink?", "What caused the Titanic to sink?"),
+        ("how to tell if an avocado is ripe", "how do i tell if an avocado is ripe"),
+        ("Is it safe to eat raw eggs?", "Is eating raw eggs safe?"),
+        ("Drivers must carry a licence.", "Drivers have to carry a licence."),
+        ("Nairobi is the largest city in Kenya.", "Nairobi is Kenya's largest city."),
+        ("I broke my glasses yesterday.", "Yesterday, I broke my glasses."),
+        ("The alarm rings when the door opens.", "When the door opens, the alarm rings."),
+        ("Who painted the ceiling?", "Who was the ceiling painted by?"),  # the corpus has no "paint"
     ],
 )
 def test_rewrites_keep_entities_tense_and_case(run, query, rewrite):
@@ -60,6 +71,9 @@ def test_rewrites_keep_entities_tense_and_case(run, query, rewrite):
         ("张三把房子卖给了李四。", "张三把房子出售给了李四。"),
         ("北京的人口比上海少。", "北京的人口少于上海。"),
         ("这座桥被洪水摧毁了。", "洪水摧毁了这座桥。"),
+        ("洪水淹没了农田。", "农田被洪水淹没了。"),
+        ("电话是谁发明的？", "谁发明了电话？"),
+        ("这种药有效吗？", "这种药是否有效？"),
     ],
 )
 def test_chinese_rewrites_are_whole(chinese_run, query, rewrite):
@@ -83,6 +97,33 @@ def test_chinese_rewrites_are_whole(chinese_run, query, rewrite):
 )
 def test_even_rejected_rewrites_keep_what_is_fixed(run, query, kept):
     assert all(kept in text for text in rewrites(run, query, rejected=True))
+
+
+@pytest.mark.parametrize(
+    ("query", "wrong"),
+    [
+        ("Germany exports cars to China.", "imports"),
+        ("Google hired Eric Schmidt", "employee"),
+        ("The study examined the effect of sleep on memory.", "examined on memory"),
+        ("The package was delivered by noon.", "Noon delivered"),
+        ("House prices increased by 4 percent.", "raised"),
+        ("Is the answer accurate or precise?", "precise or precise"),
+        ("He did not leave because it rained.", "Because it rained"),
+        ("The driver must not stop.", "has to"),
+    ],
+)
+def test_a_change_of_meaning_is_not_shown(run, query, wrong):
+    assert not any(wrong in text for text in rewrites(run, query))
+
+
+def test_another_order_is_a_last_resort(run):
+    assert "In 2007, Acme bought Vex." not in rewrites(run, "Acme bought Vex in 2007.")
+    assert rewrites(run, "Zortek sneezed in 2007.") == ["In 2007, Zortek sneezed."]
+
+
+def test_rewriting_does_not_wait_for_the_model_of_gaps(run, monkeypatch):
+    monkeypatch.setattr(GapModel, "__init__", lambda *_: pytest.fail("The model of gaps was opened."))
+    assert cbow_template.load(run.path).paraphrase("Acme bought a large firm")
 
 
 def test_a_protected_phrase_stays(run, chinese_run):
@@ -153,7 +194,7 @@ def test_any_words_get_a_ranked_answer(run, chinese_run, words, chinese_words):
 def test_only_probable_rewrites_are_shown_and_none_is_no_error(run, cli):
     query = "Acme bought a large firm"
     shown, every = run.paraphrase(query, 100), run.paraphrase(query, 100, rejected=True)
-    assert shown == every[: len(shown)] and shown[-1].score > 0.5 > every[-1].score
+    assert shown == every[: len(shown)] and shown[-1].score > 0.85 >= every[len(shown)].score
     done = cli("paraphrase", run.path, "Zortek bought Vexlab", "--protect", "bought", "--all", "--json")
     assert (done.returncode, json.loads(done.stdout)["results"]) == (0, [])
     with pytest.raises(CbowError, match="empty"):

@@ -1,8 +1,11 @@
 import math
+import tarfile
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 import cbow_template
 from cbow_template import CbowError, languages
@@ -11,7 +14,7 @@ from cbow_template.languages.en.inflection import article, inflect
 from cbow_template.languages.grammar import Form
 from cbow_template.languages.query import tokenise
 from cbow_template.pipeline import indexes
-from cbow_template.substitutes import mining
+from cbow_template.substitutes import gap_model, gap_training, mining
 from cbow_template.substitutes.target import WordQuery
 from cbow_template.text.tokens import Kind
 
@@ -146,6 +149,43 @@ def test_only_the_word_and_its_article_change(run, sentence, word, candidate, ex
     assert run.substitute(sentence, word, candidates=[candidate])[0].sentence == expected
 
 
+@pytest.mark.parametrize("sentence", ["She bought up the firm.", "She bought it up."])
+def test_a_phrasal_verb_is_replaced_whole(run, sentence):
+    answers = [answer for answer in run.substitute(sentence, "bought", 30, rejected=True) if " " not in answer.lemma]
+    assert answers and not any(" up" in answer.sentence for answer in answers)
+
+
+def test_a_run_of_format_1_answers(tmp_path):
+    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    old = cbow_template.load(tmp_path / "format-1")
+    assert "purchased" in [answer.text for answer in old.substitute("Zortek bought Nimlab", "bought", rejected=True)]
+    assert "Acme purchased Vex" in [answer.text for answer in old.paraphrase("Acme bought Vex")]
+
+
+def test_a_step_of_the_gap_model_follows_the_gradient():
+    generator = np.random.default_rng(0)
+    words, lemmas, gap, negatives = np.array([0, 3, 1, 5, 2, 4, 0]), np.array([0, 0, 2, 3, 4, 5, 0]), 3, [2, 3]
+    shapes = [(gap_model.TABLES * len(lemmas), 4), (len(lemmas), 4), (len(lemmas),)]
+    weights = [generator.normal(size=shape).astype(np.float32) * 0.3 for shape in shapes]
+    inputs, outputs, biases = tensors = [torch.tensor(array, requires_grad=True) for array in weights]
+    # Each side has its two words and its nearest content word. The far content words share table 3.
+    rows = [table * len(lemmas) + word for table, word in [(0, 1), (1, 3), (2, 3), (4, 2), (5, 4), (6, 2), (3, 4)]]
+    fits = (outputs @ inputs[rows].sum(0) + biases)[[5, *negatives]]
+    torch.nn.functional.softplus(fits * torch.tensor([-1, 1, 1])).sum().backward()
+    gap_training.descend(words, lemmas, np.array([gap]), np.array([negatives]), np.float32([0.1]), *weights)
+    for array, tensor in zip(weights, tensors, strict=True):
+        assert array == pytest.approx((tensor - 0.1 * tensor.grad).detach().numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("gap", [0, 3])
+def test_the_output_layer_gives_a_distribution_over_words(run, gap):
+    ids = run.lexicon.word_ids
+    sentence = [ids[word] for word in ["student", "at", "the", "school"]]
+    found = run.evidence.output_layer.log_probabilities(sentence, gap, np.arange(len(ids)))
+    assert np.nansum(np.exp(found)) == pytest.approx(1, abs=1e-3)
+
+
 def test_inflection_and_articles():
     assert inflect("take over", Kind.VERB, Form.PAST) == "took over"
     assert inflect("intelligent", Kind.ADJECTIVE, Form.COMPARATIVE) == "more intelligent"
@@ -188,6 +228,7 @@ def test_chinese_answers_follow_the_sentences_script(chinese_run):
         (WordQuery("a bright light", "bright", occurrence=2), "has 1"),
         (WordQuery("a bright light", None, 5, 99), "within"),
         (WordQuery("a blorpish light", "blorpish"), "Unknown words.*blorpish"),
+        (WordQuery("She gave it up.", "gave"), "Unknown words.*gave up"),
         (WordQuery("the light", "the"), "not a noun"),
         (WordQuery("a light", "light", candidates=[3]), "list of words"),
         (WordQuery("她为国家培养了人才", "培养"), "corpus.language"),

@@ -12,6 +12,8 @@ from ..arrays.head import Head
 from ..config.schema import ValidatorConfig
 from ..model.module import flatten_ranges
 
+_DROPOUT = 0.12  # of the features, in each batch
+
 
 class Triples(NamedTuple):
     """The candidates of word i are the rows from `offsets[i]` to `offsets[i + 1]`."""
@@ -102,7 +104,7 @@ def train(
     head: PaumHead, triples: Triples, words: Array, paum: Paum, config: ValidatorConfig, seed: int
 ) -> Iterator[float]:
     """Yields the mean loss of each iteration over `words`."""
-    is_plain = config.optimiser == "sgd"
+    is_plain, generator = config.optimiser == "sgd", torch.Generator().manual_seed(seed)
     if is_plain:
         optimiser: torch.optim.Optimizer = torch.optim.SGD(head.parameters(), paum.learning_rate)
     else:
@@ -112,7 +114,10 @@ def train(
 
     def loss_of(batch: Tensor) -> Tensor:
         word, rows = triples.rows(batch)
-        margins = head(triples.values.index_select(0, rows))
+        values = triples.values.index_select(0, rows)
+        if len(head.output):  # so that no unit leans on one source, which may not know the word
+            values = values * ((torch.rand(values.shape[1], generator=generator) > _DROPOUT) / (1 - _DROPOUT))
+        margins = head(values)
         loss = margin_loss(margins, triples.labels[rows], paum)
         return loss + config.ranking * ranking_loss(margins, triples.gains[rows], word) if config.ranking else loss
 

@@ -11,7 +11,7 @@ from ..pretrained import sentence_encoder
 from ..pretrained.loading import ModelKind, find_model, transformers
 from ..substitutes.evidence import Evidence
 
-_LEMMAS, _WIDTH = 30_000, 96
+_LEMMAS, _WIDTH = 30_000, 112
 
 
 def write_static_vectors(evidence: Evidence, models: list[str], path: Path) -> None:

@@ -43,4 +43,5 @@ def tokenise(text: str, language: Language) -> list[Token]:
 
 def caseless_tokens(text: str, language: Language) -> list[Token]:
     """The same tokens whatever capitals the text has. Their offsets hold for the text as typed."""
-    return tokenise("".join(character.lower()[0] for character in text), language)
+    lower = text.lower()
+    return tokenise(lower if len(lower) == len(text) else "".join(each.lower()[0] for each in text), language)

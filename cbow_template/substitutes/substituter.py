@@ -44,7 +44,7 @@ class Substituter:
         language = evidence.lexicon.language
         if preset not in ("default", "paper") or (preset == "paper" and model):
             raise CbowError("The preset must be default or paper, and paper takes no encoder.")
-        variant = "-paper" if preset == "paper" else "-encoder" if model else "-parsed" if evidence.dependencies else ""
+        variant = "-paper" if preset == "paper" else "-encoder" if model else ""
         validator = Validator.read(user_path(head) if head else language.weights / f"validator{variant}.json")
         if validator.language != language.code:
             raise CbowError(

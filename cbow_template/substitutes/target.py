@@ -9,8 +9,9 @@ from ..arrays import Array
 from ..errors import CbowError
 from ..languages import Language
 from ..languages.close_words import Frame
-from ..languages.grammar import Form, Reading
-from ..languages.query import caseless_tokens, check_query, tokenise
+from ..languages.grammar import FORMS_OF, Form, Reading
+from ..languages.query import caseless_tokens, check_query, tokenise, unknown_words
+from ..lexicon.lexicon import Lexicon
 from ..text.edits import Edit
 from ..text.tokens import Kind, Token, normalise_with_offsets
 from .evidence import Evidence
@@ -140,7 +141,7 @@ def find_target(sentence: str, start: int, end: int, evidence: Evidence, takes_p
     )
     tokens, lead = [*before, token, *after], max(place - _TAGGED_REACH, 0)
     tagged = evidence.analyser.tag(sentence, tokens[lead : place + _TAGGED_REACH + 1])
-    readings = lexicon.readings(own.word) or language.guess_readings(own.word)
+    readings = lexicon.readings(own.word) or _irregular(own.word, lexicon) or language.guess_readings(own.word)
     reading = _likeliest(readings, tagged.probabilities[place - lead], language) or Reading(0, own.kind, Form.BASE, 1)
 
     rewording, frame, particle = language.rewording(), Frame.ANY, None
@@ -148,6 +149,8 @@ def find_target(sentence: str, start: int, end: int, evidence: Evidence, takes_p
         found = rewording.particle(tagged, place - lead) if takes_particle else None
         if found and (entry := lexicon.entry(f"{lexicon.lemmas[reading.entry]} {tagged.word(found)}", Kind.VERB)):
             reading, particle = reading._replace(entry=entry), tokens.pop(found + lead)
+        elif found and not lexicon.count[reading.entry]:  # the lexicon has the phrases only of verbs in the corpus
+            raise unknown_words([f"{own.word} {tagged.word(found)}"])
         frame = rewording.frame(tagged, place - lead)
     return Target(
         language=language,
@@ -160,6 +163,13 @@ def find_target(sentence: str, start: int, end: int, evidence: Evidence, takes_p
         nearby=tagged.nearby(range(place - lead, place - lead + 1)),
         particle=particle,
     )
+
+
+def _irregular(word: str, lexicon: Lexicon) -> list[Reading]:
+    """A small corpus may lack "gave", while the thesaurus knows "give"."""
+    lemma = lexicon.language.rewording().lemma
+    found = [(lexicon.entry(lemma(word, kind, form), kind), kind, form) for kind in FORMS_OF for form in FORMS_OF[kind]]
+    return [Reading(entry, kind, form, 1) for entry, kind, form in found if entry]
 
 
 def _likeliest(readings: list[Reading], probabilities: Array, language: Language) -> Reading | None:

@@ -103,7 +103,8 @@ def simple_clause(sentence: Sentence, predicate: range) -> Clause | None:
     if not _ends_clause(sentence, after) and can_move(sentence, place := noun_phrase(sentence, after + 1)):
         is_named = sentence.word(after) in _BEFORE_NAME and sentence.words[place.stop - 1].is_name
         is_expected = sentence.words[predicate.start].lemma in _VERBS_WITH.get(sentence.word(after), "").split()
-        end = place.stop if is_named or is_expected or sentence.word(after) in _OF_VERB else after
+        has_own = any(sentence.word(inner) == "of" for inner in object)  # "the entry of a virus into a cell"
+        end = place.stop if is_named or is_expected or (sentence.word(after) in _OF_VERB and not has_own) else after
     if not _ends_clause(sentence, end):
         return None
     return Clause(subject=subject, verb=range(start, predicate.stop), object=object, phrase=range(after, end))

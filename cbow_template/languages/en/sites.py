@@ -126,6 +126,8 @@ def _is_passive(sentence: Sentence, verb: int) -> bool:
     if sentence.tag(verb) != "VBN":
         return False
     helpers = (word.text for word in reversed(sentence.words[:verb]) if word.text in BE | HAVE)
+    if (sentence.word(verb + 1), sentence.tag(verb + 2)) == ("by", "CD"):  # "prices increased by 4 percent"
+        return next(helpers, "") in BE
     return sentence.relation(verb) == "acl" or next(helpers, "") not in HAVE
 
 

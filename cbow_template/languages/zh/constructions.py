@@ -18,9 +18,11 @@ _COMPARED = frozenset("多少高低大小早晚快慢")
 _ASKED_ABOUT = frozenset("会 能 可以 需要 应该 有 是".split())
 _SUFFERED = frozenset(
     """毁掉 摧毁 烧毁 破坏 否决 驳回 拒绝 打破 击败 打败 收购 逮捕 抓住 占领
-    攻占 淹没 偷走 杀死 推翻 阻断 取消 解雇 吞并 征服""".split()
+    攻占 淹没 偷走 杀死 推翻 阻断 取消 解雇 吞并 征服 腐蚀 侵蚀 侵害 覆盖 吸收 分解 污染 抑制 损坏 救起""".split()
 )
 _CREATED = frozenset("发明 发现 创立 创办 创建 建立 修建 建造 设计 创作 提出 写 画 导演 开发 研发 统一 领导".split())
+_PERFORMED = frozenset("控制 负责 管理 分泌 调节 承担 主持 运营 决定".split())
+_UNIQUE = frozenset("首都 省会 作者 创始人 总统 校长 导演 发明者 发源地".split())  # one thing has but one
 _ATTRIBUTES = frozenset("功能 作用 好处 坏处 危害 优点 缺点 特点 症状 用途 副作用 功效 区别".split())
 
 
@@ -72,17 +74,25 @@ def _active(sentence: Sentence, words: list[str], language: Language) -> Iterato
 
 
 def _passive(sentence: Sentence, words: list[str], language: Language) -> Iterator[Construction]:
-    """被 suits what is suffered, and 是…的 what is created."""
-    verb = words.index("了") - 1 if "了" in words else 0
-    if verb < 1 or words[verb] not in _SUFFERED | _CREATED:
+    """被 suits what is suffered, 是…的 what is created, and 由 what is done as a duty."""
+    verb = next((place for place, word in enumerate(words) if word in _SUFFERED | _CREATED | _PERFORMED), 0)
+    is_done, has_modal = sentence.word(verb + 1) == "了", sentence.word(verb - 1) in ("会", "能", "可以")
+    agent, patient = range(verb - has_modal), range(verb + 1 + is_done, len(words))
+    is_dated = sentence.tag(agent.stop - 1) == "NT" or sentence.word(agent.stop - 1).startswith(("周", "星期"))
+    is_agent = words[:verb] == ["谁"] or (_is_noun_phrase(sentence, agent) and not is_dated)
+    if not is_agent or not _is_noun_phrase(sentence, patient) or sentence.tag(patient.start) == "CD":
         return
-    agent, patient = range(verb), range(verb + 2, len(words))
-    is_asked = words[:verb] == ["谁"]
-    is_agent = is_asked or (_is_noun_phrase(sentence, agent) and sentence.tag(verb - 1) != "NT")
-    if is_agent and _is_noun_phrase(sentence, patient) and not words[patient.start].startswith("一"):
-        before, after = ("被", "了") if words[verb] in _SUFFERED else ("是", "的")
-        edits = _joined(sentence, language, patient, before, range(verb + 1), after)
-        yield Construction("passive", verb, edits, (), before + words[verb])
+    modal = sentence.typed(range(agent.stop, verb)) if has_modal else ""
+    if words[verb] in _SUFFERED and is_done != has_modal:
+        before, after = f"{modal}被", "了" * is_done
+    elif words[verb] in _CREATED and is_done and not has_modal:
+        before, after = "是", "的"
+    elif words[verb] in _PERFORMED and not is_done and not has_modal:
+        before, after = "由", ""
+    else:
+        return
+    edits = _joined(sentence, language, patient, before, agent, range(verb, verb + 1), after)
+    yield Construction("passive", verb, edits, (), before + words[verb])
 
 
 def _time_first(sentence: Sentence, words: list[str], language: Language) -> Iterator[Construction]:
@@ -117,6 +127,10 @@ def _identity(sentence: Sentence, words: list[str], language: Language) -> Itera
     ):
         edits = _joined(sentence, language, range(stop - 1, stop), range(stop - 2, stop - 1), asked)
         yield Construction("identity", stop - 2, edits, ())
+    elif words[1:2] == ["是"] and sentence.words[0].is_name and (words[-1] in _UNIQUE or "最" in sentence.text):
+        is_plain = not any(word.tag in ("PU", "VV", "CC") or word.text in _ASKING for word in sentence.words[:stop])
+        if is_plain and sentence.tag(stop - 1) == "NN" and "一" not in sentence.text:  # 之一 is one of many
+            yield Construction("identity", 1, _joined(sentence, language, range(2, stop), range(1, 2), range(1)), ())
 
 
 def _attribute(sentence: Sentence, words: list[str], language: Language) -> Iterator[Construction]:
@@ -137,8 +151,10 @@ def _whether(sentence: Sentence, words: list[str], language: Language) -> Iterat
     last = len(words) - 1
     if words[last] != "吗" or not NEGATIONS.isdisjoint(words) or not _ASKING.isdisjoint(words):
         return
-    quality = last - 1 if sentence.tag(last - 1) == "VA" else 0
-    verb = next((place for place, word in enumerate(words) if word in _ASKED_ABOUT), quality)
+    roots = (place for place in range(last) if sentence.relation(place) == "ROOT" and sentence.tag(place) == "VV")
+    is_bare = set("了过会能").isdisjoint(sentence.text)  # the segmenter can join these to the word before
+    main = last - 1 if sentence.tag(last - 1) == "VA" else next(roots, 0) * is_bare
+    verb = next((place for place, word in enumerate(words) if word in _ASKED_ABOUT), main)
     if verb and not any(word.tag in ("AD", "P", "PU") or word.text in "你您我" for word in sentence.words[:verb]):
         edits = _joined(sentence, language, range(verb), "是否", range(verb, last))
         yield Construction("whether", verb, edits, ("是否", words[verb]))

@@ -18,7 +18,16 @@ _BOUND = ("于", "给", "到", "在", "为", "成", "至", "自")  # preposition
 _RESULTS = frozenset("出 完 好 掉 起 上 下 来 去 得 不 起来 出来 下来 下去".split())
 _ENDS_CLAUSE = ("", "PU", "SP", "DEC", "DEG", "LC")
 _IN_PLAIN_TEMPLATE = {Role.PREPOSITION, Role.NOUN_OR_VERB, Role.VERB}
-_ONLY_AS = {"把": "BA", "将": "BA", "和": "CC", "与": "CC"}  # 一把刀 has another 把
+_ONLY_AS = {
+    "把": "BA",
+    "将": "BA",
+    "和": "CC",
+    "与": "CC",
+    "对": "P",
+    "前": "LC",
+    "后": "LC",
+    "时": "LC",
+}  # 一把刀 has another 把
 _LONGEST_PHRASE = 3
 
 
