@@ -20,6 +20,7 @@ from .usage import Usage, describe_terms
 from .wording import Wording
 
 _MIN_LISTED_COUNT = 2
+_MIN_TOKENS = 5_000_000  # for rates: a few uses in a small corpus do not make a term a common word
 
 
 class Table(NamedTuple):
@@ -137,7 +138,7 @@ def _usage_features(lexicon: Lexicon, usage: Usage, pairs: Array, is_cased: bool
     fit = np.einsum("ij,ij->i", lexicon.vectors[usage.entries], lexicon.meanings[usage.entries])
     return {
         **low_and_high("count", np.log1p(usage.counts)),
-        **low_and_high("rate", np.log1p(usage.counts * 1e5 / lexicon.store.token_count)),
+        **low_and_high("rate", np.log1p(usage.counts * 1e5 / max(lexicon.store.token_count, _MIN_TOKENS))),
         **low_and_high("noun", usage.noun_share),
         **low_and_high("capitals", usage.capital_share),
         **low_and_high("nested", usage.nested_share),

@@ -25,7 +25,7 @@ from .verifying import verified_scores
 if TYPE_CHECKING:
     from ..pretrained.entailment import Verifier
 
-_VERSION = 5
+_VERSION = 6
 _MAX_TOKENS = 10  # of a term inside a query
 _IN_PHRASE = 0.85  # how often a synonym of a part makes a synonym of the whole, if the corpus has the result
 
