@@ -20,6 +20,7 @@ from .changes import Change
 
 WEIGHTS = "judge.json"
 _PRIOR_COUNT = 3.0  # keeps a rare word's few neighbours from saying much
+_TERM_COUNT, _TERM_SHARE = 5, 0.1  # of a word's uses, beside one neighbour
 
 
 class _Edges(NamedTuple):
@@ -47,7 +48,22 @@ class Judge:
             return np.zeros(0)
         features = self.describe(changes)
         scores = sigmoid(self._head.margins(list(features), np.array(list(features.values()), np.float32).T))
-        return scores * ~self._is_opposite(changes)
+        return scores * ~(self._is_opposite(changes) | self._breaks_term(changes))
+
+    def _breaks_term(self, changes: list[Change]) -> Array:
+        """A collection's own terms, such as "simply supported", are too rare among the labels to be learnt."""
+        edges, store = self._all_edges(changes), self._lexicon.store
+        found = np.zeros(len(changes), bool)
+        for old, new, neighbour, seen in [
+            (edges.old_first, edges.new_first, edges.left, lambda word: self._index.count(edges.left, word)),
+            (edges.old_last, edges.new_last, edges.right, lambda word: self._index.count(word, edges.right)),
+        ]:
+            is_term = seen(old) >= np.maximum(_TERM_COUNT, _TERM_SHARE * store.word_count[old])
+            found |= is_term & (store.word_kind[neighbour] >= Kind.WORD) & (seen(new) == 0)
+        return found & [change.site.kind != Kind.VERB for change in changes]
+
+    def _all_edges(self, changes: list[Change]) -> _Edges:
+        return _Edges(*np.array(list(map(self._edges, changes))).T)
 
     def _is_opposite(self, changes: list[Change]) -> Array:
         """Too few are proposed for a weight to be learnt, and each would turn the meaning round."""
@@ -110,6 +126,8 @@ class Judge:
             "meaning": np.einsum("ij,ij->i", lexicon.meanings[old], lexicon.meanings[new]),
             "synonym": relations[:, Relation.SYNONYM] ** 0.5,
             "senses": np.log1p(lexicon.senses.sizes(old)),
+            "usual_senses": np.log1p(lexicon.senses.sizes(old))
+            * [c.listing.closeness == Closeness.USUAL for c in changes],
             "new_senses": np.log1p(lexicon.senses.sizes(new)),
         }
 
@@ -143,7 +161,7 @@ class Judge:
 
     def _neighbours(self, changes: list[Change]) -> Features:
         """A word that its neighbours expect, and whose substitute they do not, is part of a set phrase."""
-        edges, count = _Edges(*np.array(list(map(self._edges, changes))).T), self._index.count
+        edges, count = self._all_edges(changes), self._index.count
         left, right = edges.left, edges.right
         counts = self._lexicon.store.word_count
         features = {}

@@ -20,7 +20,7 @@ from ..text.edits import apply
 from .changes import Change, Proposer
 from .judge import Judge
 
-THRESHOLD = 0.7  # of the best rewrite. At 0.5, too many of those shown were wrong.
+THRESHOLD = 0.75  # of the best rewrite. At 0.5, too many of those shown were wrong.
 _SURE = 0.85  # of any other: a doubtful rewrite adds little to a good one
 _SECOND_LOOKS = 10  # of a sentence's changes, by a pretrained model
 

@@ -121,8 +121,10 @@ def is_plural(sentence: Sentence, phrase: range) -> bool:
     head = sentence.words[phrase.start + len(words) - 1]
     # "Diabetes" and "news" only look plural, and are their own lemmas.
     is_inflected = head.tag == "NNPS" or (head.tag == "NNS" and (head.lemma != head.text or head.text[-1] != "s"))
-    is_inflected &= not head.is_name or len(words) > 1 or len(phrase) > 1  # not a title, such as Jaws
-    return "and" in words or head.text in _PLURAL_PRONOUNS or (is_inflected and words[0] not in ("a", "an", "this"))
+    is_title = len(phrase) == 1 and phrase.start and sentence.case == Case.ORDINARY and sentence.typed(phrase).istitle()
+    is_inflected &= not is_title  # such as Jaws
+    is_one = words[0] in ("a", "an", "this") and sentence.tag(phrase.start + 1) != "CD" and "dozen" not in words
+    return "and" in words or head.text in _PLURAL_PRONOUNS or (is_inflected and not is_one)
 
 
 def conjugate(lemma: str, form: Form, is_plural: bool) -> str:
@@ -158,7 +160,11 @@ def moved(
         and (pronoun := (_SUBJECT_OF if is_subject else _OBJECT_OF).get(first.text))
     ):
         text = cased(sentence, pronoun)
-    elif phrase.start == 0 and not first.is_name and (sentence.case == Case.ORDINARY or first.text in _SMALL_WORDS):
+    elif (
+        phrase.start == 0
+        and (not first.is_name or first.tag == "NNS")
+        and (sentence.case == Case.ORDINARY or first.text in _SMALL_WORDS)
+    ):
         text = text if text[1:2].isupper() or first.text == "i" else text[0].lower() + text[1:]
     is_spelled = first.kind == Kind.NAME or not text.partition(" ")[0].islower()
     has_capital = sentence.typed(range(1))[0].isupper() or sentence.words[0].is_fixed and not sentence.text.islower()

@@ -76,6 +76,7 @@ def _to_passive(sentence: Sentence, site: Site) -> Iterator[Construction]:
         is_personal = has_pronoun or sentence.tag(clause.object.start) == "PRP$"
         nouns = sentence.words[clause.object.start : clause.object.stop]
         is_idiom = site.lemma in _LIGHT_VERBS and nouns[0].text != "the" and not nouns[-1].is_name
+        is_idiom |= site.lemma == "give" and not clause.phrase  # it has a second object
         is_split = bool(clause.phrase) and any(word.tag == "JJS" for word in nouns)  # "the largest bank in Europe"
         if not (is_personal or is_idiom or is_split) and (
             edits := exchange(sentence, clause, site.head, f"be {participle} by")
@@ -92,7 +93,7 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     if not can_move(sentence, object) or not is_last or sentence.tag(object.start) in ("PRP", "PRP$"):
         return None
     is_joined = any(word.text == "and" for word in sentence.words)  # two things, or one title?
-    if is_joined or site.lemma in _LIGHT_VERBS:
+    if is_joined or site.lemma in _LIGHT_VERBS or sentence.word(object.stop - 1) == "work":  # "how does it work"
         return None
     plural, text = is_plural(sentence, object), sentence.typed(object)
     if site.head == 1 and sentence.word(0) in ("who", "what") and sentence.tag(1) in FINITE:

@@ -52,7 +52,7 @@ def _longest_phrase(sentence: Sentence, place: int, is_phrase: IsPhrase) -> Site
 
 
 def _is_in_set_phrase(sentence: Sentence, place: int) -> bool:
-    """A compound, a measure, or a bare noun after a preposition, as in "at home"."""
+    """A compound, a measure, an eponym, or a bare noun after a preposition, as in "at home"."""
     if sentence.tag(place - 1) == "IN" and sentence.tag(place) == "NN":
         return True
     before, after = sentence.tag(place - 1), sentence.tag(place + 1)
@@ -60,6 +60,7 @@ def _is_in_set_phrase(sentence: Sentence, place: int) -> bool:
     return (
         is_modified
         or before == "CD"
+        or (before == "POS" and sentence.words[place - 2].is_name)  # "Newton's method"
         or sentence.word(place - 1) in ("many", "much")
         or (after in (*NOUNS, "CD") and sentence.relation(place) not in _OBJECTS)
     )

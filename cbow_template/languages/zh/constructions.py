@@ -85,7 +85,7 @@ def _passive(sentence: Sentence, words: list[str], language: Language) -> Iterat
     modal = sentence.typed(range(agent.stop, verb)) if has_modal else ""
     if words[verb] in _SUFFERED and is_done != has_modal:
         before, after = f"{modal}被", "了" * is_done
-    elif words[verb] in _CREATED and is_done and not has_modal:
+    elif words[verb] in _CREATED and is_done and not has_modal and (words[0] == "谁" or sentence.words[0].is_name):
         before, after = "是", "的"
     elif words[verb] in _PERFORMED and not is_done and not has_modal:
         before, after = "由", ""

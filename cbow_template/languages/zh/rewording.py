@@ -75,7 +75,8 @@ class ChineseRewording(Rewording):
         """Word classes are fluid, so a word that the table has in one class only is read in that one."""
         word = sentence.words[place]
         listed = [kind for kind in Kind if (word.text, kind) in self.close_words]
-        if word.text in _ONLY_AS and (word.tag != _ONLY_AS[word.text] or place + 1 >= sentence.stop):
+        is_counted = sentence.tag(place - 1) in ("DT", "CD")
+        if word.text in _ONLY_AS and (word.tag != _ONLY_AS[word.text] or is_counted or place + 1 >= sentence.stop):
             return Site(range(place, place + 1), place, Kind.MARK, word.text)
         is_fluid = len(listed) == 1 and (word.kind, listed[0]) != (Kind.WORD, Kind.VERB)
         return Site(range(place, place + 1), place, listed[0] if is_fluid else word.kind, word.text)
