@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
+from ..arrays import Array
 from ..corpus.store import Store
 from ..languages import Language
 from ..languages.grammar import Role
@@ -82,14 +82,25 @@ def harms_ranking(rule: Rule, collection: Collection) -> bool:
     )
     if min(term + synonym) < 0:
         return False
-    ours, theirs = (reduce(np.intersect1d, (collection.postings[s][0] for s in stems)) for stems in (term, synonym))
-    if rule.kind == "synonym" and len(ours) > max(_COMMON_SHARE * len(collection), _FEW_DOCUMENTS):
-        return True
     extra_weight = collection.idf[synonym].sum() - collection.idf[term].sum()
     has_costly_phrase = len(term + synonym) > 2 and extra_weight > _MAX_EXTRA_WEIGHT
     has_costly_phrase |= len(term) > 1 and rule.kind in ("spelling", "synonym")  # a name is a phrase anyway
-    both = len(np.intersect1d(ours, theirs))
-    return has_costly_phrase and len(ours) - both > 1 and len(theirs) - both < _MIN_GAIN * (len(ours) - both)
+    if rule.kind == "synonym" and len(_holders(term, collection)) > max(
+        _COMMON_SHARE * len(collection), _FEW_DOCUMENTS
+    ):
+        return True
+    if not has_costly_phrase:
+        return False
+    ours, theirs, both = (len(_holders(stems, collection)) for stems in (term, synonym, term + synonym))
+    return ours - both > 1 and theirs - both < _MIN_GAIN * (ours - both)
+
+
+def _holders(stems: list[int], collection: Collection) -> Array:
+    """The documents that hold all the stems."""
+    rarest, *others = sorted((collection.postings[stem][0] for stem in stems), key=len)
+    for documents in others:
+        rarest = rarest[np.isin(rarest, documents, kind="table")]
+    return rarest
 
 
 def says_something(text: str, language: Language) -> bool:
