@@ -1,7 +1,7 @@
 """The synonym rules of a run: those of its terms and templates that an engine can apply blindly."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,7 +48,7 @@ def template_rules(found: Iterable[templates.Rule], language: Language) -> Itera
 
 def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
     """A plural gets rules of its own, since an engine looks for synonyms before it stems."""
-    language = store.language
+    language, word_counts = store.language, dict(zip(store.words.tolist(), store.word_count.tolist(), strict=True))
     for entry in entries:
         for answer in entry.synonyms:
             sides = (entry.text, entry.count), (answer.text, answer.count)
@@ -59,7 +59,9 @@ def term_rules(entries: Iterable[Entry], store: Store) -> Iterator[Rule]:
             if answer.kind == "synonym" and not entry.count and answer.count < _MIN_USES:
                 continue
             short, count = min(sides, key=lambda side: len(side[0]))
-            if (answer.kind == "acronym" or has_capitals(short)) and _is_also_a_word(short, count, store):
+            if (answer.kind == "acronym" or has_capitals(short)) and _is_also_a_word(
+                short, count, word_counts, language
+            ):
                 continue
             if _adds_matches(entry.text, answer.text, language):
                 for text in dict.fromkeys([entry.text, entry.plural or entry.text]):
@@ -134,14 +136,14 @@ def _is_ordinary(text: str, language: Language) -> bool:
     return language.term_rules().is_ordinary(text.lower())
 
 
-def _is_also_a_word(acronym: str, count: int, store: Store) -> bool:
+def _is_also_a_word(acronym: str, count: int, word_counts: Mapping[str, int], language: Language) -> bool:
     """In small letters and stemmed, WHO is "who", AIDS is "aid", and PBS is Pb."""
-    language, stems = store.language, analyse(acronym, store.language)
+    stems = analyse(acronym, language)
     if len(stems) != 1:
         return False
     if _is_ordinary(acronym, language):
         return True
     # The "s" of "PBMCs" is a plural, so its stem is the same term.
     spellings = {acronym.lower()} | ({stems[0]} if not acronym.endswith("s") else set())
-    uses = sum(int(store.word_count[word]) for word in map(store.words.find, spellings) if word > 0)
+    uses = sum(word_counts.get(word, 0) for word in spellings)
     return uses - count > max(_MAX_CLASH * count, 2)
