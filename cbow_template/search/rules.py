@@ -21,7 +21,7 @@ _LOST_SIGN = re.compile(r"[^\w\s'’.,&/·‧•\-–]|(?<!\w)\.\w|-$")
 _MAX_CLASH = 0.25  # how often a word with an acronym's stem may occur, for each use of the acronym
 _MAX_EXTRA_WEIGHT = 2.0  # in units of idf
 _MIN_GAIN = 3  # documents found, for each that is pushed down
-_COMMON_SHARE, _FEW_DOCUMENTS = 0.02, 20
+_COMMON_SHARE, _FLOOD_SHARE, _FEW_DOCUMENTS = 0.02, 0.1, 20
 _MIN_USES = 5  # of a plain synonym, before the thesaurus may add other names for it
 
 
@@ -87,14 +87,15 @@ def harms_ranking(rule: Rule, collection: Collection) -> bool:
     extra_weight = collection.idf[synonym].sum() - collection.idf[term].sum()
     has_costly_phrase = len(term + synonym) > 2 and extra_weight > _MAX_EXTRA_WEIGHT
     has_costly_phrase |= len(term) > 1 and rule.kind in ("spelling", "synonym")  # a name is a phrase anyway
-    if rule.kind == "synonym" and len(_holders(term, collection)) > max(
-        _COMMON_SHARE * len(collection), _FEW_DOCUMENTS
-    ):
-        return True
-    if not has_costly_phrase:
+    if not has_costly_phrase and rule.kind not in ("synonym", "template"):
         return False
     ours, theirs, both = (len(_holders(stems, collection)) for stems in (term, synonym, term + synonym))
-    return ours - both > 1 and theirs - both < _MIN_GAIN * (ours - both)
+    if rule.kind == "synonym" and ours > max(_COMMON_SHARE * len(collection), _FEW_DOCUMENTS):
+        return True
+    # To an analyser, "resulted in" is every "result".
+    if rule.kind == "template" and theirs > max(_FLOOD_SHARE * len(collection), 2 * ours, _FEW_DOCUMENTS):
+        return True
+    return has_costly_phrase and ours - both > 1 and theirs - both < _MIN_GAIN * (ours - both)
 
 
 def _holders(stems: list[int], collection: Collection) -> Array:
