@@ -77,6 +77,11 @@ def _pairs_of(gold: Gold) -> list[Pair]:
 
 
 def labelled_pairs(folder: Path, gold: list[Gold], inventory: Inventory) -> list[Pair]:
+    ours = _reconciled([*read_answers(folder / "answers.tsv"), *read_families(folder / "families.txt")])
+    return without_traps(ours, gold, inventory) + [pair for data in gold for pair in _pairs_of(data)]
+
+
+def without_traps(pairs: list[Pair], gold: list[Gold], inventory: Inventory) -> list[Pair]:
     """Traps are for judging the result, so no pair that one of them lists is kept, in any tense."""
 
     @cache
@@ -86,9 +91,7 @@ def labelled_pairs(folder: Path, gold: list[Gold], inventory: Inventory) -> list
 
     rows = (row for data in gold if data.kind == TRAPS for row in data.rows)
     traps = {frozenset((key(query), key(text))) for query, *cells in rows for text in "|".join(cells).split("|")}
-    ours = _reconciled([*read_answers(folder / "answers.tsv"), *read_families(folder / "families.txt")])
-    kept = [pair for pair in ours if frozenset((key(pair.first), key(pair.second))) not in traps]
-    return kept + [pair for data in gold for pair in _pairs_of(data)]
+    return [pair for pair in pairs if frozenset((key(pair.first), key(pair.second))) not in traps]
 
 
 def _reconciled(pairs: list[Pair]) -> list[Pair]:

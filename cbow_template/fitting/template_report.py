@@ -4,11 +4,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import sigmoid
-from ..evaluation.measures import Score, average_precision, bootstrap, spearman
+from ..evaluation.measures import Score, average_precision, bootstrap, mean, spearman
 from .template_labels import Source
 from .template_problem import Table, TemplateProblem
 
 _BINS = 10
+_SURE = 0.9
 
 
 def calibration_error(probabilities: Array, targets: Array) -> float:
@@ -39,8 +40,10 @@ def held_out_scores(problem: TemplateProblem, table: Table, margins: Array, toke
         ("answers with a lemma that no label holds", is_answer & is_first & has_new_lemma),
         ("families", is_family & is_first),
     ]:
-        if (own := own & is_clear).any():
-            scores.append(bootstrap(name, "average precision", average_precision, best[own], targets[own]))
+        if (clear := own & is_clear).any():
+            scores.append(bootstrap(name, "average precision", average_precision, best[clear], targets[clear]))
+        if (sure := own & ~np.isnan(targets) & (sigmoid(best) > _SURE)).any():
+            scores.append(bootstrap(name, f"right above {_SURE}", mean, targets[sure] == 1))
     for run, size in enumerate(tokens):
         if (own := is_answer & (table.run == run) & ~np.isnan(targets)).any():
             name = f"answers, {size / 1e6:.1f}M tokens"

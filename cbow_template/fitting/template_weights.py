@@ -29,7 +29,7 @@ from ..templates.weights import Weights
 from .folds import group_of
 from .lemma_vectors import lemma_vectors
 from .logistic import fit_logistic
-from .template_labels import UNKNOWN, Pair, Source, labelled_pairs
+from .template_labels import UNKNOWN, Pair, Source, labelled_pairs, without_traps
 from .template_problem import FOLDS, TemplateProblem
 from .template_report import held_out_scores, public_scores
 from .template_vectors import PRETRAINED
@@ -58,7 +58,8 @@ def fit_templates(runs: list[Run], gold_paths: list[str] | None, output: Path, s
 
     if recipe["taught_pairs"]:
         verifier = SecondLook(measures["verifier"], looks["verifier"].fit(problem, margins))
-        problem = problem.with_more(_taught(problem, inventories[0], verifier, recipe["taught_pairs"]))
+        taught = _taught(problem, inventories[0], verifier, recipe["taught_pairs"])
+        problem = problem.with_more(without_traps(taught, _with_own_traps(gold, inventories[0]), inventories[0]))
         margins = problem.held_out_margins(problem.table)
 
     fitted_on: dict[str, Any] = {
@@ -81,9 +82,13 @@ def labels_folder(inventory: Inventory) -> Path:
     return inventory.lexicon.language.weights.with_name("labels")
 
 
+def _with_own_traps(gold: list[Gold], inventory: Inventory) -> list[Gold]:
+    return [*gold, read_gold(labels_folder(inventory) / "traps.tsv")]
+
+
 def read_problem(inventories: list[Inventory], gold: list[Gold], seed: int) -> TemplateProblem:
     folder = labels_folder(inventories[0])
-    pairs = labelled_pairs(folder, [*gold, read_gold(folder / "traps.tsv")], inventories[0])
+    pairs = labelled_pairs(folder, _with_own_traps(gold, inventories[0]), inventories[0])
     lemmas, vectors = lemma_vectors(inventories[0], read_json(folder / "recipe.json")["lemma_encoder"], PRETRAINED)
     return TemplateProblem(inventories, pairs, lemmas, vectors, seed)
 
