@@ -3,6 +3,7 @@
 python -m benchmarks.pair_model LARGE_RUN PAIR_RUN CBOW_RUN --gold PATH...
 
 The last two runs share their text and settings, except `model=cbow model.scorer=evidence`. The first gives the lemmas.
+A second table shows what the scorer loses on the pair run without each kind of evidence.
 """
 
 import argparse
@@ -15,10 +16,19 @@ from cbow_template.evaluation.gold_files import read_labelled
 from cbow_template.evaluation.measures import average_precision, bootstrap, spearman
 from cbow_template.fitting.template_labels import Source
 from cbow_template.fitting.template_weights import read_problem
+from cbow_template.languages.relation import Relation
+
+# Each kind of evidence, by the starts of its features' names. Senses are placed by the trained vectors.
+EVIDENCE = {
+    "shipped vectors": ("fitted", "general", "word_experience", "template_experience"),
+    "trained vectors": ("model", "expected_", "vectors_", "senses_", "x_fillers", "y_fillers"),
+    "thesauri": ("senses_", *(relation.name.lower() for relation in Relation)),
+    "entity pairs": ("shared_pairs", "reversed_pairs", "coordinated"),
+}
 
 
-def is_shipped(feature):
-    return feature.startswith(("fitted", "general")) or feature.endswith("experience")
+def features_of(kind, table):
+    return [name for name in table.names if name.startswith(EVIDENCE[kind])]
 
 
 def tests(problem, table):
@@ -50,12 +60,18 @@ def main():
     tables = list(map(problem.table_of, compared))
     assert np.array_equal(tables[0].pair, tables[1].pair), "The two runs must share their text."
     print_header("Evidence", "Test", "Pair prediction", "CBOW", "Difference")
-    for evidence, without in [("all", []), ("no shipped vectors", list(filter(is_shipped, tables[0].names)))]:
+    for evidence, without in [("all", []), ("no shipped vectors", features_of("shipped vectors", tables[0]))]:
         margins = [problem.held_out_margins(table, without) for table in tables]
         for name, (rows, measure, targets, score) in tests(problem, tables[0]).items():
             ours, theirs = (score(both[:, rows]) for both in margins)
             values = measure(ours, targets[rows]), measure(theirs, targets[rows])
             print_row(evidence, name, *values, difference(measure, ours, theirs, targets[rows]))
+
+    table, checks = tables[0], tests(problem, tables[0])
+    print_header("Without", *checks)
+    for kind in EVIDENCE:
+        margins = problem.held_out_margins(table, features_of(kind, table))
+        print_row(kind, *(measure(score(margins[:, rows]), y[rows]) for rows, measure, y, score in checks.values()))
 
 
 if __name__ == "__main__":
