@@ -20,7 +20,7 @@ from cbow_template.languages.relation import Relation
 
 # Each kind of evidence, by the starts of its features' names. Senses are placed by the trained vectors.
 EVIDENCE = {
-    "shipped vectors": ("fitted", "general", "word_experience", "template_experience"),
+    "shipped vectors": ("fitted", "general", "found_", "word_experience", "template_experience"),
     "trained vectors": ("model", "expected_", "vectors_", "senses_", "x_fillers", "y_fillers"),
     "thesauri": ("senses_", *(relation.name.lower() for relation in Relation)),
     "entity pairs": ("shared_pairs", "reversed_pairs", "coordinated"),

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..arrays import Array
+from ..arrays.keys import pair_keys
 from ..arrays.vectors import unit
 from ..languages.close_words import Closeness
 from ..languages.relation import Relation
@@ -102,13 +103,28 @@ class VectorFitter:
         ]
         optimiser = torch.optim.AdamW(groups, eps=0.05, fused=True)
         deque(descend(optimiser, loss_of, np.arange(len(first)), epochs=_EPOCHS, batch=_BATCH, seed=seed), 0)
+        verdict_keys, verdicts = self._verdicts(labelled)
         return Embedding(
             vocabulary=self._vocabulary,
             vectors=encoder.rows(torch.arange(len(self._vocabulary))).detach().numpy(),
             general=unit(self._pretrained[:, :GENERAL]),
             gates=encoder.gates.detach().numpy(),
             experience=self._experience(labelled),
+            verdict_keys=verdict_keys,
+            verdicts=verdicts,
         )
+
+    def _verdicts(self, labelled: Comparisons) -> tuple[Array, Array]:
+        """A label is shared among the pairs of words by which its templates differ."""
+        ours, theirs = self._labelled.words[labelled.first, :, None], self._labelled.words[labelled.second, None]
+        is_same = ours == theirs  # [pairs, our words, their words]
+        differs = ~is_same.any(1, keepdims=True) & ~is_same.any(2, keepdims=True)
+        differs &= (ours > SPARE_ROWS) & (theirs > SPARE_ROWS)
+        pair = differs.nonzero()[0]
+        keys = pair_keys(np.minimum(ours, theirs)[differs], np.maximum(ours, theirs)[differs])
+        keys, places = np.unique(keys, return_inverse=True)
+        shares, right = labelled.weights[pair] / differs.sum((1, 2))[pair], np.nanmax(labelled.targets, 1)[pair]
+        return keys, np.log1p(np.column_stack([np.bincount(places, shares * part) for part in (right, 1 - right)]))
 
     def _experience(self, labelled: Comparisons) -> Array:
         bags = self._labelled

@@ -13,6 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ..arrays import Array
+from ..arrays.keys import look_up, pair_keys
 from ..arrays.vectors import unit
 from ..errors import CbowError
 from ..languages.grammar import Shape, Voice
@@ -80,6 +81,13 @@ class Embedding:
     general: Array  # [rows before the links, GENERAL]
     gates: Array  # [parts, UNDIRECTED + DIRECTED]
     experience: Array  # [rows] the log of how many labelled pairs held each
+    verdict_keys: Array  # the pairs of rows by which labelled templates differed, the lower row first; sorted
+    verdicts: Array  # [those pairs, 2] the log of how often the two templates said the same, and how often not
+
+    def verdicts_on(self, first: Array, second: Array) -> Array:
+        """[2, ...], and zero for two words that no label sets against each other."""
+        keys = pair_keys(np.minimum(first, second), np.maximum(first, second))
+        return np.moveaxis(look_up(self.verdict_keys, self.verdicts, keys), -1, 0)
 
     def encode(self, bags: Bags) -> Encodings:
         starts = bags.offsets[:-1]
@@ -106,6 +114,7 @@ class Embedding:
 
     def write(self, path: Path) -> None:
         arrays = {"gates": self.gates, "experience": self.experience.astype(np.float16)}
+        arrays |= {"verdict_steps": np.diff(self.verdict_keys, prepend=0), "verdicts": self.verdicts.astype(np.float16)}
         for name in ("vectors", "general"):
             scales = np.abs(values := getattr(self, name)).max(1, keepdims=True) / _LEVELS
             arrays |= {name: np.rint(values / np.maximum(scales, 1e-9)).astype(np.int8), f"{name}_scales": scales}
@@ -122,6 +131,8 @@ class Embedding:
                     general=saved["general"] * saved["general_scales"],
                     gates=saved["gates"],
                     experience=saved["experience"].astype(np.float32),
+                    verdict_keys=saved["verdict_steps"].cumsum(),
+                    verdicts=saved["verdicts"].astype(np.float32),
                 )
         except (OSError, ValueError, KeyError, BadZipFile, zlib.error) as error:
             raise CbowError(f"{path} is missing or damaged. Install cbow-template again. {error}") from error

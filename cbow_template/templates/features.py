@@ -15,7 +15,7 @@ from .embedding import UNDIRECTED, Embedding, Encodings
 from .inventory import Inventory
 from .wordings import CONTRASTS, TRAITS, Wordings
 
-VERSION = 3  # of what the features mean. Weights that were fitted for another version are refused.
+VERSION = 4  # of what the features mean. Weights that were fitted for another version are refused.
 
 Features = dict[str, Array]  # each [queries, chosen], or broadcast to that
 
@@ -182,7 +182,11 @@ def _shipped_evidence(
     ours, theirs = _by_word(first.words, second.words, chosen)
     fitted, general = (_word_cosines(table, ours, theirs) for table in embedding.word_vectors)
     least_known = np.minimum(*_by_word(first.experience, second.experience, chosen))
+    # The vectors are surest of two words that a label has compared.
+    found_same, found_different = embedding.verdicts_on(*contrast.main_words(ours, theirs))
     meaning = {
+        "found_same": found_same,
+        "found_different": found_different,
         "general": _cosines(first.general, second.general, chosen),
         **_alignment("fitted", fitted, contrast),
         **_alignment("general", general, contrast),
