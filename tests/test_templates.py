@@ -76,7 +76,7 @@ def test_the_paper_model_scores_by_equation_5(train):
     assert run.nearest("was bought by")[0].text in ("was acquired by", "was purchased by")
 
 
-RIGHT = [("is located in", "is situated in"), ("inhibited", "suppressed")]
+RIGHT = [("is located in", "is situated in"), ("is located in", "lies in"), ("inhibited", "suppressed")]
 WRONG = [
     ("is the daughter of", "is the son of"),
     ("is higher than", "is lower than"),
@@ -183,3 +183,19 @@ def test_synonym_rules_are_mutual_and_hold_nothing_swapped(run):
     assert rules["acquired"] == ["bought", "purchased"]
     assert all(text in rules[other] for text, others in rules.items() for other in others)
     assert any(answer.swapped for rule in confident_answers(finder, 0.5) for answer in rule.synonyms)
+
+
+def test_chinese_opposites_and_negations_are_not_confident_and_no_text_answers_itself(tmp_path):
+    """The segmenter reads 无需 as one word, and may cut 逃到 in a sentence but not on its own."""
+    texts = [("击败", "打败", "输给"), ("需要", "无需"), ("逃到", "逃到了", "逃往"), ("被禁止参加", "被允许参加")]
+    triples = _sentences(texts, ["北京", "上海", "广州", "南京", "法国", "德国"], 60)
+    (tmp_path / "text.txt").write_text("".join(f"{''.join(words)}。\n" for words in triples), "utf-8")
+    settings = {"corpus.path": tmp_path / "text.txt", "corpus.language": "zh", "model.dim": 16, "model.subsample": 0}
+    run = cbow_template.train(
+        **settings, trainer={"threads": 1, "device": "cpu", "epochs": 3}, output_dir=tmp_path / "run"
+    )
+    assert run.similarity("击败", "打败") > 0.5 > run.similarity("击败", "输给")
+    assert run.similarity("需要", "无需") < 0.5 and run.similarity("被禁止参加", "被允许参加") < 0.5
+    for query in texts[2]:
+        answers = [(answer.text, answer.swapped) for answer in run.nearest(query, 20, same_words=True)]
+        assert answers and len(set(answers)) == len(answers) and query not in dict(answers)

@@ -105,6 +105,9 @@ class TemplateProblem:
         weights = self._weights * np.where(self._is_plentiful, _NEGATIVES_FOR_VECTORS, 1)
         # Public sets repeat a few templates, and vectors would learn which of those are usually labelled right.
         is_used = main.is_readable & (self.folds != held_out) & (self.sources <= Source.TEACHER)
+        # A sum of vectors cannot negate, so "forbade" for "did not allow" would only draw two opposites together.
+        is_negated = np.array([shape.is_negated for shape in main.shapes])
+        is_used &= is_negated[main.first] == is_negated[main.second]
         return self._fitter.fit(Comparisons(main.first, main.second, self.targets, weights).select(is_used), self.seed)
 
     @cached_property

@@ -115,16 +115,20 @@ class VectorFitter:
         )
 
     def _verdicts(self, labelled: Comparisons) -> tuple[Array, Array]:
-        """A label is shared among the pairs of words by which its templates differ."""
-        ours, theirs = self._labelled.words[labelled.first, :, None], self._labelled.words[labelled.second, None]
+        """Only from templates that differ by one word each: "less strong" for "weaker" says nothing of "strong"."""
+        bags, first, second = self._labelled, labelled.first, labelled.second
+        ours, theirs = bags.words[first, :, None], bags.words[second, None]
         is_same = ours == theirs  # [pairs, our words, their words]
-        differs = ~is_same.any(1, keepdims=True) & ~is_same.any(2, keepdims=True)
-        differs &= (ours > SPARE_ROWS) & (theirs > SPARE_ROWS)
+        differs = ~is_same.any(1, keepdims=True) & ~is_same.any(2, keepdims=True) & (ours > 0) & (theirs > 0)
+        lower, higher = np.minimum(ours, theirs), np.maximum(ours, theirs)
+        differs &= (differs.sum((1, 2), keepdims=True) == 1) & (lower > SPARE_ROWS)
         pair = differs.nonzero()[0]
-        keys = pair_keys(np.minimum(ours, theirs)[differs], np.maximum(ours, theirs)[differs])
-        keys, places = np.unique(keys, return_inverse=True)
-        shares, right = labelled.weights[pair] / differs.sum((1, 2))[pair], np.nanmax(labelled.targets, 1)[pair]
-        return keys, np.log1p(np.column_stack([np.bincount(places, shares * part) for part in (right, 1 - right)]))
+        keys, places = np.unique(pair_keys(lower[differs], higher[differs]), return_inverse=True)
+        # Converses, such as "higher" and "lower", count as neither. Another voice only exchanges the slots.
+        same = np.nan_to_num(np.where(bags.signs[first] == bags.signs[second], *labelled.targets.T))
+        different = 1 - np.nanmax(labelled.targets, 1)
+        counts = [np.bincount(places, (labelled.weights * share)[pair]) for share in (same, different)]
+        return keys, np.log1p(np.column_stack(counts))
 
     def _experience(self, labelled: Comparisons) -> Array:
         bags = self._labelled
