@@ -17,10 +17,10 @@ import numpy as np
 import cbow_template
 from benchmarks import compare, peers
 from benchmarks.measure import OURS, Cost, call, in_turns, print_header, print_row, process, train, use_cache
+from cbow_template.config.paths import gensim_data
 from cbow_template.config.schema import CorpusConfig
 from cbow_template.corpus.prepare import prepare
 from cbow_template.evaluation.vector_scores import score_analogies
-from cbow_template.languages.packaged import packaged_file
 from cbow_template.substitutes.target import WordQuery
 from cbow_template.text.tokens import Kind
 
@@ -94,7 +94,7 @@ class Input:
         self.compare_cbow(128, "fastText", peers.fasttext_hierarchical)
 
     def compare_cbow(self, dim, name, train_peer):
-        questions, accuracies = packaged_file("gensim", "gensim/test/test_data/questions-words.txt", ""), ([], [])
+        questions, accuracies = gensim_data("questions-words.txt"), ([], [])
 
         def score(side, words, vectors):
             if self.language == "en":

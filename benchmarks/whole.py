@@ -16,8 +16,8 @@ from pathlib import Path
 
 from benchmarks.measure import OURS, Cost, in_turns, print_header, print_row, process, train, use_cache
 from benchmarks.peers import plain_lines
+from cbow_template.config.paths import gensim_data
 from cbow_template.evaluation.vector_scores import score_analogies
-from cbow_template.languages.packaged import packaged_file
 
 EPOCHS = 5
 
@@ -30,8 +30,7 @@ def analogies(path):
     from gensim.models import KeyedVectors
 
     keyed = KeyedVectors.load_word2vec_format(str(path), binary=True)
-    questions = packaged_file("gensim", "gensim/test/test_data/questions-words.txt", "The analogies")
-    return score_analogies(keyed.index_to_key, keyed.vectors, questions)[0].value
+    return score_analogies(keyed.index_to_key, keyed.vectors, gensim_data("questions-words.txt"))[0].value
 
 
 def empty_cache(work):

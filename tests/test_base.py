@@ -1,5 +1,6 @@
 """Starting from an earlier run, or from a file of vectors."""
 
+import gzip
 import shutil
 
 import corpora
@@ -10,6 +11,7 @@ from test_training import weights
 import cbow_template
 from cbow_template import CbowError
 from cbow_template.training import loop
+from cbow_template.training.vector_files import read_vectors
 
 RARE = "Zortek purchased Nimlab.\n" * 2
 # "lamp" is used as "acquired" is, and "widget" is new.
@@ -91,3 +93,20 @@ def test_a_wrong_base_names_the_cause_and_leaves_nothing(chinese_run, on_base, t
         with pytest.raises(CbowError, match=message):
             on_base(base=base)
         assert not (tmp_path / "run").exists()
+
+
+SAVED_BY_GENSIM = {
+    "vectors.txt": b"2 2\ncaf\xc3\xa9 0.5 -2.0\n\xe6\x96\xb0\xe9\x97\xbb 2.5 0.001\n",
+    "vectors.bin": b"2 2\ncaf\xc3\xa9 \x00\x00\x00?\x00\x00\x00\xc0\xe6\x96\xb0\xe9\x97\xbb \x00\x00 @o\x12\x83:",
+}
+
+
+@pytest.mark.parametrize(("name", "content"), SAVED_BY_GENSIM.items())
+def test_files_that_gensim_wrote_are_read_and_cut_ones_are_refused(tmp_path, name, content):
+    (file := tmp_path / f"{name}.gz").write_bytes(gzip.compress(content))
+    words, vectors = read_vectors(file)
+    assert words == ["café", "新闻"] and vectors == pytest.approx(np.array([[0.5, -2], [2.5, 0.001]]))
+    for size in range(len(content) - 6):
+        (file := tmp_path / name).write_bytes(content[:size])
+        with pytest.raises(CbowError, match=name):
+            read_vectors(file)

@@ -30,20 +30,14 @@ def test_measures_agree_with_their_definitions(table):
 
 
 def test_word_scores_agree_with_gensim(tmp_path):
-    from gensim.models import KeyedVectors
-
+    """The expected values are those of gensim 4.4 on the same files."""
     generator, words = np.random.default_rng(0), [f"w{index}" for index in range(12)]
-    theirs = KeyedVectors(3)
-    theirs.add_vectors(words, generator.normal(size=(12, 3)))
+    vectors = generator.normal(size=(12, 3)).astype(np.float32)
     questions = [generator.choice(words, 4, replace=False) for _ in range(300)]
     (tmp_path / "analogies.txt").write_text(": all\n" + "".join(" ".join(row) + "\n" for row in questions))
     (tmp_path / "pairs.txt").write_text("".join(f"{row[0]}\t{row[1]}\t{generator.random()}\n" for row in questions))
-    assert score_analogies(words, theirs.vectors, tmp_path / "analogies.txt")[0].value == pytest.approx(
-        theirs.evaluate_word_analogies(tmp_path / "analogies.txt")[0]
-    )
-    assert score_word_pairs(words, theirs.vectors, tmp_path / "pairs.txt")[0].value == pytest.approx(
-        theirs.evaluate_word_pairs(tmp_path / "pairs.txt")[1][0], abs=1e-3
-    )
+    assert score_analogies(words, vectors, tmp_path / "analogies.txt")[0].value == pytest.approx(37 / 300)
+    assert score_word_pairs(words, vectors, tmp_path / "pairs.txt")[0].value == pytest.approx(0.0307, abs=1e-3)
 
 
 def test_semeval_scores_worked_by_hand(tmp_path):

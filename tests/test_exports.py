@@ -14,6 +14,7 @@ from cbow_template.search.review import COLUMNS, Review, as_text
 from cbow_template.search.rules import Rule, harms_ranking, template_rules, term_rules
 from cbow_template.templates.rules import Rule as TemplateRule
 from cbow_template.terms.glossary import Entry, Synonym
+from cbow_template.training.vector_files import read_vectors
 
 ENGLISH = languages.load("en")
 
@@ -44,11 +45,9 @@ def save(rows, path, encoding="utf-8", **dialect):
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin"])
-def test_exported_vectors_load_in_gensim(run, tmp_path, name):
-    from gensim.models import KeyedVectors
-
+def test_exported_vectors_are_the_trained_ones(run, tmp_path, name):
     run.export("word2vec", tmp_path / name)
-    loaded = KeyedVectors.load_word2vec_format(str(tmp_path / name), binary=name.endswith(".bin"))
+    loaded = dict(zip(*read_vectors(tmp_path / name), strict=True))  # which test_base.py holds to gensim's files
     row = run.store.words.find("bought")
     assert loaded["bought"] == pytest.approx(run.module().inputs[row].detach().numpy(), rel=1e-5)
 

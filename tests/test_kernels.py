@@ -96,6 +96,7 @@ def test_the_gpu_check_runs_with_only_its_stated_packages(python, store_of):
     script = """
 import runpy, sys
 sys.modules.update(dict.fromkeys(["hydra", "omegaconf", "datasets", "duckdb", "pyarrow", "tensorboard", "psutil"]))
+sys.modules["webencodings"] = None
 import cbow_template.config.schema as config
 init = config.ModelConfig.__init__
 init.__defaults__ = tuple(0 if value == 1e-4 else value for value in init.__defaults__)  # no subsampling

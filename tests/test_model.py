@@ -82,12 +82,7 @@ def test_classic_windows_shrink_evenly_and_stay_in_their_sentence(store_of):
     assert {context for target, context in found if target == ("one",)} == {("two",), ("two", "three")}
 
 
-def test_subsampling_is_gensims(store_of, small_text):
-    from gensim.models import Word2Vec
-
-    store = store_of("text.txt", small_text.read_text().replace(".", ""))
-    theirs = Word2Vec(sample=1e-3)
-    theirs.build_vocab(line.lower().replace(".", "").split() for line in small_text.read_text().splitlines())
-    ours = target_probabilities(store, ModelConfig(slots="all", subsample=1e-3))
-    expected = [theirs.wv.get_vecattr(word, "sample_int") / 2**32 for word in store.words.tolist(len(ours))[1:]]
-    assert ours[1:] == pytest.approx(expected, abs=1e-4)
+def test_subsampling_is_gensims(store_of):
+    store = store_of("text.txt", "cat\n" * 700 + "dog\n" * 200 + "owl\n" * 70 + "fox\n" * 25 + "elk\n" * 5)
+    ours = target_probabilities(store, ModelConfig(slots="all", subsample=1e-2))
+    assert ours[1:] == pytest.approx([0.133809, 0.273607, 0.520822, 1, 1], abs=1e-5)  # gensim 4.4's sample_int

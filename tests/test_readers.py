@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from backports import zstd
+from compression import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -77,8 +77,8 @@ class EvaluateConfig:
     gold: Any = None  # labelled files or folders, beside the probes that ship with the package
     search: str | None = None  # judged queries in BEIR's layout: score BM25 with and without expansion, and no more
     answers: Any = None  # SemEval .best or .oot files, to score against `gold` with no checkpoint
-    word_pairs: Any = None  # None is WordSim-353 and SimLex-999, from the gensim package
-    analogies: Any = None  # None is word2vec's questions, from the gensim package
+    word_pairs: Any = None  # None is WordSim-353 and SimLex-999
+    analogies: Any = None  # None is word2vec's questions
     encoder: str | None = None
     verifier: str | None = None  # an entailment model, for labelled templates
     preset: str = "default"  # for substitutes; or `paper`

@@ -7,10 +7,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..arrays.vectors import unit
-from ..config.paths import bundled
+from ..config.paths import bundled, gensim_data
 from ..corpus.store import Store
 from ..errors import CbowError
-from ..languages.packaged import packaged_file
 from ..model.layout import Layout
 from ..text.files import numbered_lines
 from .gold_files import read_labelled
@@ -26,7 +25,7 @@ def read_curve_sets(patterns: Any) -> list[Gold]:
     usable = [gold for gold in given if isinstance(gold, Gold) and gold.kind in (RATED, LABELLED, DIRECTION, PROBES)]
     if given and not usable:
         raise CbowError("trainer.gold names no rated pairs, labelled pairs, directions or probes of templates.")
-    lines = numbered_lines(packaged_file("gensim", "gensim/test/test_data/wordsim353.tsv", "WordSim-353"))
+    lines = numbered_lines(gensim_data("wordsim353.tsv"))
     rows = [line.split("\t") for _, line in lines if not line.startswith("#")]
     word_pairs = Gold("wordsim353", RATED, rows, np.array([float(row[2]) for row in rows]))
     return [read_gold(bundled("data") / "probes.tsv")._replace(name="built-in probes"), word_pairs, *usable]

@@ -6,11 +6,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..config.paths import bundled, user_path
+from ..config.paths import bundled, gensim_data, user_path
 from ..config.schema import EvaluateConfig
 from ..errors import CbowError
 from ..languages import Language, detect
-from ..languages.packaged import packaged_file
 from ..pretrained import by_kind
 from ..run import Run
 from ..storage.atomic import write_json
@@ -66,11 +65,7 @@ def evaluate(run: Run, config: EvaluateConfig) -> list[Score]:
         if (patterns := getattr(config, key)) is not None:
             files = matching_files(patterns, key)
         else:
-            files = [
-                packaged_file("gensim", f"gensim/test/test_data/{name}", name)
-                for name in defaults
-                if _own_probes(run)  # these are in the probes' language
-            ]
+            files = list(map(gensim_data, defaults)) if _own_probes(run) else []  # they are in the probes' language
         scores += [found for file in files for found in score(words, vectors, file)]
     return scores
 

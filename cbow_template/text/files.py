@@ -7,6 +7,7 @@ import gzip
 import io
 import lzma
 import os
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,11 +16,15 @@ from pathlib import Path
 from typing import IO, Any
 
 import webencodings
-from backports import zstd
 
 from ..config.paths import user_path
 from ..errors import CbowError
 from ..storage.run_folder import own_files
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:  # the benchmarks share a process with gensim, which needs Python 3.13
+    from backports import zstd
 
 MAX_ROW_CHARACTERS = 64_000_000
 _READ_BYTES = 1 << 17  # so that a piece stays in the processor's cache

@@ -26,7 +26,8 @@ from ..storage.cache import cache_folder
 from ..storage.capacity import available_cores, counting_threads, require, size
 from ..storage.manifest import State
 from ..storage.run_folder import RunFolder, new_run_name, writing
-from .base_vectors import Anchor, Base, read_base, write_base
+from .anchor import Anchor
+from .base_vectors import Base, read_base, write_base
 from .board import Board, Measure
 from .devices import choose_device
 from .loop import Diverged, run_epochs

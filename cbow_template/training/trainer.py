@@ -18,7 +18,7 @@ from ..model.kernels.contract import Headroom, Step
 from ..model.kernels.cpu import CpuStep
 from ..model.module import ExtendedCBOW, flatten_ranges
 from ..storage.capacity import available_cores
-from .base_vectors import Anchor
+from .anchor import Anchor
 from .devices import gpu_step
 from .schedule import Batch, Schedule, default_epochs
 

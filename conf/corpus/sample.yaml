@@ -1,2 +1,2 @@
-# With no corpus.path, the 106 Wikipedia articles inside the gensim package.
+# With no corpus.path, the 106 Wikipedia articles that come with gensim.
 path: null

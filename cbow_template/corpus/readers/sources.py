@@ -6,17 +6,15 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ... import languages
-from ...config.paths import user_path
+from ...config.paths import gensim_data, user_path
 from ...config.schema import CorpusConfig
 from ...errors import CbowError
 from ...languages.foreign import Foreign, identify
-from ...languages.packaged import packaged_file
 from ...text import files
 from . import formats
 from .rows import row_texts
 from .tally import NoProseError, Tally
 
-_SAMPLE = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _OPENING_CHARACTERS = 200_000  # of a source, which tell its language
 
 
@@ -38,7 +36,7 @@ def find_files(config: CorpusConfig) -> list[Path]:
     if config.dataset is not None:
         return []
     if config.path is None:
-        return [packaged_file("gensim", _SAMPLE, "The sample corpus")]
+        return [gensim_data("sample.xml.bz2")]
     return files.matching_files(config.path, "corpus.path")
 
 
