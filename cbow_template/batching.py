@@ -2,25 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from .errors import CbowError
 
 _QUERIES_AT_ONCE = 512
 
-Query = TypeVar("Query")
-Parsed = TypeVar("Parsed")
-Answer = TypeVar("Answer")
 
-
-def attempt(function: Callable[[Query], Answer], query: Query | CbowError) -> Answer | CbowError:
+def attempt[Query, Answer](function: Callable[[Query], Answer], query: Query | CbowError) -> Answer | CbowError:
     try:
         return query if isinstance(query, CbowError) else function(query)
     except CbowError as error:
         return error
 
 
-def answer_each(
+def answer_each[Query, Parsed, Answer](
     queries: Iterable[Query | CbowError],
     parse: Callable[[Query], Parsed],
     answer: Callable[[list[Parsed]], Iterable[Answer]],
@@ -31,14 +27,14 @@ def answer_each(
         yield from (item if isinstance(item, CbowError) else next(answers) for item in parsed)
 
 
-def only(answers: Iterable[Answer | CbowError]) -> Answer:
+def only[Answer](answers: Iterable[Answer | CbowError]) -> Answer:
     (answer,) = answers
     if isinstance(answer, CbowError):
         raise answer
     return answer
 
 
-def each_of(kind: type[Query], queries: Iterable[Any]) -> Iterator[Query | CbowError]:
+def each_of[Query](kind: type[Query], queries: Iterable[Any]) -> Iterator[Query | CbowError]:
     """An error takes the place of anything else, such as a table's missing value."""
     if isinstance(queries, str):
         raise CbowError("A batch is a list of queries, not one text.")

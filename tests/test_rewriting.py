@@ -180,7 +180,10 @@ SOUP = (
     "Who When did was has will not never the a in by of and 's X Acme bought buying born firm large up , ? it 3 blorp "
     "why how to can must is if because what does mean where symptoms safe many are largest at dawn"
 )
-CHINESE_SOUP = "谁 被 把 比 少 了 吗 的 于 给 不 公司 北京 收购 位于 是 ， 《 》 3 Acme 有 什么 作用 发明 摧毁 会 昨天 首都 在 1990年"
+CHINESE_SOUP = (
+    "谁 被 把 比 少 了 吗 的 于 给 不 公司 北京 收购 位于 是 ， 《 》 3 Acme "
+    "有 什么 作用 发明 摧毁 会 昨天 首都 在 1990年"
+)
 
 
 @settings(max_examples=200)

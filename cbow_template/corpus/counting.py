@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -19,11 +19,10 @@ from ..storage.folders import scratch_folder
 MEGABYTES_PER_THREAD = 700
 _BATCH_ROWS = 1 << 20
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def map_in_order(function: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+def map_in_order[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
     """Like `Executor.map`, which would read all of `items` at once."""
     with ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()

@@ -40,7 +40,7 @@ def _ranks(values: Array) -> Array:
 def spearman(first: Array, second: Array) -> float:
     """Zero if either side is constant."""
     a, b = (ranks - ranks.mean() for ranks in map(_ranks, (first, second)))
-    return float(a @ b / max(np.sqrt((a @ a) * (b @ b)), 1e-12))
+    return float(a @ b / np.maximum(np.sqrt((a @ a) * (b @ b)), 1e-12))
 
 
 def average_precision(scores: Array, is_positive: Array) -> float:

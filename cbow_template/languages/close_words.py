@@ -8,7 +8,7 @@ and NAME is a name as the object. In a word, an underscore stands for a space.
 """
 
 from collections.abc import Iterator, Set
-from enum import Enum, IntEnum
+from enum import IntEnum, StrEnum
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ _HEADINGS = {
 }
 
 
-class Frame(str, Enum):
+class Frame(StrEnum):
     """What follows a verb. A passive has its object before it."""
 
     ANY = ""

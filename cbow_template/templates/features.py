@@ -75,7 +75,7 @@ def _word_cosines(table: Array, ours: Array, theirs: Array) -> Array:
 def _alignment(name: str, cosines: Array, contrast: Contrast) -> Features:
     """How well the words that only one side has are matched on the other."""
     our_main, their_main = (weights.argmax(0) for weights in contrast)
-    queries, chosen = np.indices(our_main.shape, sparse=True)
+    queries, chosen = np.ix_(*map(np.arange, our_main.shape))
     return {
         f"{name}_main": cosines[our_main, their_main, queries, chosen],
         f"{name}_lost": ((1 - cosines.max(1)) * contrast.our_weights).sum(0),

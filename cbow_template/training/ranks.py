@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import distributed
@@ -17,8 +17,6 @@ from ..model.module import ExtendedCBOW, padded
 # One machine may still be preparing or indexing when the others are ready, but a round takes seconds.
 _START_TIMEOUT, _ROUND_TIMEOUT = timedelta(hours=12), timedelta(minutes=10)
 _ROWS_PER_MESSAGE = 1 << 18
-
-Value = TypeVar("Value")
 
 
 @contextmanager
@@ -38,6 +36,7 @@ class Ranks:
         self.rank = int(os.environ["RANK"]) if self.count > 1 else 0
         self.local_rank = int(os.environ.get("LOCAL_RANK", 0))
         self.local_count = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        self._group: Any = None  # on the training device
         self._weights: list[tuple[torch.Tensor, torch.Tensor]] = []  # each with its value at the last merge
         if self.count > 1 and not distributed.is_initialized():
             with _talking():  # once for all the jobs of a sweep: a second group would find the first one's addresses
@@ -53,7 +52,7 @@ class Ranks:
         """Let go of the weights, since indexing needs the memory."""
         self._weights = []
 
-    def from_first(self, value: Value) -> Value:
+    def from_first[Value](self, value: Value) -> Value:
         if self.count == 1:
             return value
         values = [value]
@@ -71,7 +70,7 @@ class Ranks:
             )
             self._weights = []
             for weights in map(padded, model.parameters()):
-                distributed.broadcast(weights, 0, self._group)
+                distributed.broadcast(weights, 0, group=self._group)
                 self._weights.append((weights, weights.clone()))
 
     def total(self, *values: float) -> list[Any]:
