@@ -15,28 +15,16 @@ from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
-import webencodings
-
 from ..config.paths import user_path
 from ..errors import CbowError
 from ..storage.run_folder import own_files
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:  # the benchmarks share a process with gensim, which needs Python 3.13
-    from backports import zstd
 
 MAX_ROW_CHARACTERS = 64_000_000
 _READ_BYTES = 1 << 17  # so that a piece stays in the processor's cache
 # What operating systems, Office and Spark leave beside people's files.
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX")
 _HIDDEN_NAMES = ("Thumbs.db", "desktop.ini", "_SUCCESS", "_metadata", "_common_metadata")
-_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),  # for zstd --long
-}
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 class UndecodableError(CbowError):
@@ -85,12 +73,19 @@ def _files_under(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
 def extension(path: Path) -> str:
     """The extension under any compression, in lower case."""
     name = Path(path.name.lower())
-    return name.with_suffix("").suffix if name.suffix in _DECOMPRESSORS else name.suffix
+    return name.with_suffix("").suffix if name.suffix in _COMPRESSED else name.suffix
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    opener = _DECOMPRESSORS.get(path.suffix.lower())
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:  # the benchmarks share a process with gensim, which needs Python 3.13
+        from backports import zstd
+
+    long_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})  # for zstd --long
+    openers: list[Any] = [gzip.open, bz2.open, lzma.open, long_zstd]
+    opener = dict(zip(_COMPRESSED, openers, strict=True)).get(path.suffix.lower())
     try:
         with opener(path) if opener else path.open("rb") as stream:
             yield stream
@@ -113,6 +108,8 @@ def read_pieces(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def _decoded(path: Path, encoding: str, errors: str) -> Iterator[str]:
+    import webencodings  # here, so that benchmarks.gpu does without it
+
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     with open_bytes(path) as stream:
         unmarked = webencodings.Encoding(encoding, codecs.lookup(encoding))
