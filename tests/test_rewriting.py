@@ -236,3 +236,18 @@ def test_close_words_follow_frames_and_cues(tmp_path):
 def test_every_line_of_close_words_offers_another_word(code):
     table = languages.load(code).rewording().close_words
     assert all(table.of(*key) and key[0] not in table.of(*key) for key in table)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "The bank lent Greece 5 billion euros.",
+        "Acme sent Mary flowers.",
+        "Who taught the children music?",
+        "Voters elected Obama president.",
+    ],
+)
+def test_two_objects_never_become_one_subject(run, query):
+    assert not [
+        text for text in rewrites(run, query, rejected=True) if re.search(r"(lent|sent|taught|elected) by", text)
+    ]

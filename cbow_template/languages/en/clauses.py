@@ -14,7 +14,8 @@ FINITE = ("VBD", "VBZ", "VBP")
 _LETTER_OF_TAG = dict.fromkeys(("NN", "NNS", "NNP", "NNPS"), "n") | dict.fromkeys(("JJ", "JJR", "JJS", "$"), "a")
 _LETTER_OF_TAG |= {"DT": "d", "PRP$": "d", "CD": "c", "POS": "s", "PRP": "p"}
 _LETTER_OF_WORD = {"of": "o", "and": "&"}
-_SIMPLE = r"(?:q*a?c+|d)?(?:[nacs]*n|c)?(?<=[nc])"
+# A number between two nouns opens another phrase, as in "lent Greece 5 billion euros".
+_SIMPLE = r"(?:q*a?c+|d)?(?:(?:(?!na?c+a*n)[nacs])*n|c)?(?<=[nc])"
 _NOUN_PHRASE = re.compile(rf"p|{_SIMPLE}(?:[o&](?=[^o&]){_SIMPLE})*")
 _BEFORE_NUMBERS = {"at", "least", "more", "than", "about", "over", "nearly", "almost", "around"}
 _PLURAL_PRONOUNS = {"they", "we", "you", "them", "us", "i", "me"}

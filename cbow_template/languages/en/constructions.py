@@ -24,7 +24,7 @@ from .clauses import (
     tense,
 )
 from .inflection import inflect, spellings
-from .words import DO, NO_PASSIVE, OWNED
+from .words import DO, NO_PASSIVE, OWNED, TWO_OBJECTS
 
 _OWN_NAMES = ("passive", "active", "passive_question", "possessive", "of_phrase", "passive_with_phrase", "modal")
 NAMES = (*_OWN_NAMES, *questions.NAMES, *word_order.NAMES)
@@ -76,7 +76,8 @@ def _to_passive(sentence: Sentence, site: Site) -> Iterator[Construction]:
         is_personal = has_pronoun or sentence.tag(clause.object.start) == "PRP$"
         nouns = sentence.words[clause.object.start : clause.object.stop]
         is_idiom = site.lemma in _LIGHT_VERBS and nouns[0].text != "the" and not nouns[-1].is_name
-        is_idiom |= site.lemma == "give" and not clause.phrase  # it has a second object
+        has_two_objects = site.lemma in TWO_OBJECTS and not clause.phrase and _may_be_two(sentence, clause.object)
+        is_idiom |= has_two_objects or (site.lemma == "give" and not clause.phrase)
         is_split = bool(clause.phrase) and any(word.tag == "JJS" for word in nouns)  # "the largest bank in Europe"
         if not (is_personal or is_idiom or is_split) and (
             edits := exchange(sentence, clause, site.head, f"be {participle} by")
@@ -86,6 +87,11 @@ def _to_passive(sentence: Sentence, site: Site) -> Iterator[Construction]:
         yield Construction("passive_question", site.head, edits, probe, template)
 
 
+def _may_be_two(sentence: Sentence, phrase: range) -> bool:
+    """The tagger reads "sent Mary flowers" as it does "sent birthday flowers"."""
+    return any(sentence.tag(at).startswith("NN") and sentence.tag(at + 1)[:2] in ("NN", "JJ") for at in phrase[:-1])
+
+
 def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[Edit] | None:
     """For "Who wrote it?", "Does smoking cause it?" and "When did she write it?"."""
     object = noun_phrase(sentence, site.span.stop)
@@ -93,6 +99,8 @@ def _passive_question(sentence: Sentence, site: Site, participle: str) -> list[E
     if not can_move(sentence, object) or not is_last or sentence.tag(object.start) in ("PRP", "PRP$"):
         return None
     is_joined = any(word.text == "and" for word in sentence.words)  # two things, or one title?
+    if site.lemma in TWO_OBJECTS and _may_be_two(sentence, object):
+        return None
     if is_joined or site.lemma in _LIGHT_VERBS or sentence.word(object.stop - 1) == "work":  # "how does it work"
         return None
     plural, text = is_plural(sentence, object), sentence.typed(object)

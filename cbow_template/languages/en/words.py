@@ -57,6 +57,10 @@ NO_PASSIVE = _words(
     visit receive flee lose escape change enjoy know believe prefer attend seat star boast undergo experience
     show swim finish"""
 )
+TWO_OBJECTS = _words(
+    """appoint award bring call charge consider crown declare deny elect fine give grant hand lend name offer owe pay
+    promise sell send serve show teach tell"""
+)
 # Nouns that take either possessive: "the city of Paris" is not "Paris's city".
 OWNED = _words(
     """area author boss border budget campus capital ceo chairman climate coach coast creator culture currency daughter
