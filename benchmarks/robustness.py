@@ -6,7 +6,7 @@ staleness  the GPU's update rule, simulated at its default concurrency, against 
 ranks      two gloo ranks against one process
 kills      SIGKILL at 20 random moments, each resumed and compared bit for bit with an unbroken run
 switches   SIGKILL at 20 random moments of overwriting and 20 of indexing; the run must answer after each
-scale      ten varied copies of the corpus against one: the time to prepare, and the memory to train
+scale      ten varied copies of the corpus against one: the time and the memory of a whole run
 """
 
 import argparse
@@ -156,17 +156,19 @@ def scale(corpus, work):
         (copies / f"{copy}.txt").write_text(marked.replace("\x01", "qwxzjkvbf"[copy - 1] * (copy > 0)), "utf-8")
     del text, marked
     use_cache(work / "scale-cache")
-    print_header("Copies", "Tokens", "Vocabulary", "Prepare (s)", "One epoch (s)", "Index (s)", "Peak memory (MB)")
+    print_header(
+        "Copies", "Tokens", "Vocabulary", "Prepare (s)", "One epoch (s)", "Index (s)", "Whole (s)", "Peak memory (MB)"
+    )
     found = []
     for count, path in [(1, copies / "0.txt"), (10, copies)]:
         cost = train(work / "scale", path, "trainer.epochs=1", "trainer.device=cpu")
         metrics = cbow_template.load(work / "scale").metrics
-        found.append(metrics["prepare_seconds"])
-        times = (f"{metrics[f'{stage}_seconds']:.1f}" for stage in ("prepare", "train", "index"))
+        found.append(cost.seconds)
+        times = [metrics[f"{stage}_seconds"] for stage in ("prepare", "train", "index")] + [cost.seconds]
         print_row(count, f"{metrics['tokens']:,}", f"{metrics['vocabulary']:,}", *times, f"{cost.megabytes:,.0f}")
     for path in (copies, work / "scale", work / "scale-cache"):
         shutil.rmtree(path)
-    return found[1] <= 12 * found[0] and cost.megabytes < 6000
+    return found[1] <= 11 * found[0] and cost.megabytes < 6000
 
 
 def main():

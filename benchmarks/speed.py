@@ -1,6 +1,6 @@
 """Time each feature beside its peer, through the command line and through Python.
 
-python -m benchmarks.speed WORK --en SMALL LARGE --zh SMALL LARGE [--gold FOLDER] [--only PATH ...]
+python -m benchmarks.speed WORK --en SMALL LARGE --zh SMALL LARGE [--only PATH ...]
 
 Each input is a corpus.path. Queries are drawn at random from the run itself, so nothing was tuned to them.
 """
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import cbow_template
-from benchmarks import compare, peers
+from benchmarks import peers
 from benchmarks.measure import OURS, Cost, call, in_turns, print_header, print_row, process, train, use_cache
 from cbow_template.config.paths import gensim_data
 from cbow_template.config.schema import CorpusConfig
@@ -30,8 +30,8 @@ TRAINED_TOKENS = 20_000_000  # a small input gets more epochs, so that its analo
 
 
 class Input:
-    def __init__(self, name, language, pattern, work, gold):
-        self.name, self.language, self.pattern, self.gold = name, language, pattern, gold
+    def __init__(self, name, language, pattern, work):
+        self.name, self.language, self.pattern = name, language, pattern
         self.work, self.folder = work, work / name.replace(" ", "-")
         self.random = np.random.default_rng(0)
 
@@ -124,21 +124,6 @@ class Input:
             costs = in_turns(REPEATS, partial(with_threads, model, 2), partial(with_threads, model, 1))
             self.report(f"Second thread, `model={model}`", *costs)
 
-    def time_quality(self):
-        if self.language != "en" or not self.gold:
-            return
-        vectors, seconds = peers.kept_gensim(self.run.store, self.work, sg=1)
-        best = np.max(
-            [compare.rated_and_probes(finder, self.gold) for finder in compare.averaged(self.run, vectors).values()], 0
-        )
-        for epochs in (1, 2, 4, 8):
-            run, cost = self.train(self.work / "early", f"trainer.epochs={epochs}")
-            if np.all((ours := compare.rated_and_probes(run.finder(None), self.gold, cross_validate=True)) >= best):
-                break
-        note = f"{epochs} epochs: {ours.round(2)} against {best.round(2)}"
-        note += f"; indexing adds {run.metrics['index_seconds']:.0f} s"
-        self.report("Training to skip-gram's scores", cost, Cost(seconds), note)
-
     def time_nearest(self):
         run, inventory = self.run, self.run.inventory
         texts = [inventory.text(template) for template in self.random.integers(len(inventory), size=10_000).tolist()]
@@ -212,7 +197,11 @@ class Input:
                 inventory.example(template) for template in self.random.integers(len(inventory), size=300).tolist()
             ],
         }
+        places = self.places(1000)
+        batches["synonyms"] = [run.store.text(place, place + 1) for place in places]
+        batches["expand"] = [run.store.text(place - 2, place + 3) for place in places]
         for command, lines in batches.items():
+            process([*OURS, command, run.path, "-"], lines[0].encode())  # builds any index that it needs
             cost = process([*OURS, command, run.path, "-", "--json"], "\n".join(lines).encode())
             print_row(
                 f"Batch `{command}`, process",
@@ -223,20 +212,32 @@ class Input:
                 f"{len(lines) / cost.seconds:,.0f}/s",
             )
 
+    def time_first(self):
+        """Each command's first use, which builds its index, and a cold query after that."""
+        place, store = self.places(1)[0], self.run.store
+        word, sentence = store.text(place, place + 1), store.sentence(place)
+        lines = {"substitute": json.dumps({"sentence": sentence, "word": word, "occurrence": 1})}
+        lines |= {"paraphrase": sentence, "synonyms": word, "expand": sentence}
+        for name in ("gaps", "terms", "collection"):
+            for folder in (self.work / "cache").glob(f"{name}-*"):
+                shutil.rmtree(folder)
+        for command, line in lines.items():
+            first, cold = (process([*OURS, command, self.run.path, "-"], line.encode()) for _ in range(2))
+            print_row(f"First `{command}`", self.name, f"{first.seconds:.3g} s", "", "", f"then {cold.seconds:.2f} s")
+
 
 def main():
-    paths = ["prepare", "index", "cbow", "threads", "quality", "nearest", "search", "substitute", "rest"]
+    paths = ["prepare", "index", "cbow", "threads", "first", "nearest", "search", "substitute", "rest"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     for language in ("en", "zh"):
         parser.add_argument(f"--{language}", nargs=2, metavar=("SMALL", "LARGE"), default=[])
-    parser.add_argument("--gold", type=Path, help="the folder of labelled templates, for `quality`")
     parser.add_argument("--only", nargs="+", choices=paths, default=paths)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     use_cache(arguments.work / "cache")
     inputs = [
-        Input(f"{language} {size}", language, pattern, arguments.work, arguments.gold if size == "large" else None)
+        Input(f"{language} {size}", language, pattern, arguments.work)
         for language in ("en", "zh")
         for size, pattern in zip(("small", "large"), getattr(arguments, language), strict=False)
     ]
