@@ -17,7 +17,7 @@ from ..templates.embedding import Embedding, Encodings, Vocabulary
 from ..templates.features import all_evidence, stacked
 from ..templates.inventory import Inventory
 from ..templates.units import Part, units_of
-from ..templates.wordings import Wordings, describe
+from ..templates.wordings import Wordings, describe, is_modal
 from .logistic import fit_logistic
 from .template_labels import Pair, Source
 from .template_vectors import Comparisons, VectorFitter
@@ -106,8 +106,10 @@ class TemplateProblem:
         # Public sets repeat a few templates, and vectors would learn which of those are usually labelled right.
         is_used = main.is_readable & (self.folds != held_out) & (self.sources <= Source.TEACHER)
         # A sum of vectors cannot negate, so "forbade" for "did not allow" would only draw two opposites together.
-        is_negated = np.array([shape.is_negated for shape in main.shapes])
-        is_used &= is_negated[main.first] == is_negated[main.second]
+        # Nor does it hold modals.
+        language = main.inventory.lexicon.language
+        moods = np.array([(shape.is_negated, is_modal(shape, language)) for shape in main.shapes])
+        is_used &= (moods[main.first] == moods[main.second]).all(1)
         return self._fitter.fit(Comparisons(main.first, main.second, self.targets, weights).select(is_used), self.seed)
 
     @cached_property

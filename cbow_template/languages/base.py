@@ -125,6 +125,7 @@ class Language(ABC):
 
     aspect_marks: Set[str] = frozenset()  # stand where prepositions do, but do not tell templates apart
     particles: Set[str] = frozenset()  # belong to the verb before them
+    modals: Set[str] = frozenset()  # say that something may or must be so, and not that it is
 
     def expects_verb(self, before: str, word: Word, rest: list[Word]) -> bool:
         """For a word of a template that may or may not be a verb."""

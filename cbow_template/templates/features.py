@@ -15,7 +15,7 @@ from .embedding import UNDIRECTED, Embedding, Encodings
 from .inventory import Inventory
 from .wordings import CONTRASTS, TRAITS, Wordings
 
-VERSION = 4  # of what the features mean. Weights that were fitted for another version are refused.
+VERSION = 5  # of what the features mean. Weights that were fitted for another version are refused.
 
 Features = dict[str, Array]  # each [queries, chosen], or broadcast to that
 

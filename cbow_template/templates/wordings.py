@@ -5,13 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..languages import Language
 from ..languages.grammar import Role, Shape, Voice
 from .inventory import Inventory
 from .profiles import Profiles, content_entries
 from .units import Part, head_part
 
 # Two templates that differ in one of these seldom say the same.
-CONTRASTS = ("is_negated", "has_preposition", "is_passive", "is_nominal", "has_object", "auxiliaries", "content_words")
+CONTRASTS = (
+    "is_negated",
+    "is_modal",
+    "has_preposition",
+    "is_passive",
+    "is_nominal",
+    "has_object",
+    "auxiliaries",
+    "content_words",
+)
 TRAITS = (*CONTRASTS, "is_finite", "log_count")
 
 
@@ -40,6 +50,10 @@ def describe(shapes: list[Shape], profiles: Profiles, inventory: Inventory) -> W
     )
 
 
+def is_modal(shape: Shape, language: Language) -> bool:
+    return any(word.text in language.modals for word in shape.words)
+
+
 def _traits(shape: Shape, inventory: Inventory) -> list[float]:
     part, template = head_part(shape, inventory.lexicon), inventory.numbers.get(shape.key)
     # "Was" and "is" only carry the tense of a passive or a noun. "May" and "had" change what is said.
@@ -53,6 +67,7 @@ def _traits(shape: Shape, inventory: Inventory) -> list[float]:
         has_preposition = last in language.closed_classes[Role.PREPOSITION] and last not in language.aspect_marks
     return [
         is_negated,
+        is_modal(shape, language),
         has_preposition,
         part == Part.PASSIVE,
         part == Part.NOMINAL,

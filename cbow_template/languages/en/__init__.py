@@ -25,6 +25,7 @@ class English(Language):
     code, name, space = "en", "English", " "
     closed_classes, function_words, particles = words.CLOSED_CLASSES, words.FUNCTION_WORDS, words.PARTICLES
     articles = frozenset(["a", "an", "the"])
+    modals = frozenset(["can", "cannot", "could", "may", "might", "must", "should"])  # "will" only carries a tense
     has_word_lists = True
     plain_text, list_separator = "the company bought a new building", " or"
     invented_names = "Zorvan", "Belmar"

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Chinese(Language):
     code, name, space = "zh", "Chinese", ""
     closed_classes, aspect_marks = words.CLOSED_CLASSES, frozenset("了着过")
+    modals = words.MODALS
     has_fixed_word_classes, has_meaningful_characters = False, True
     block_characters = 1_000_000
     plain_text, list_separator = "这家公司购买了一座新楼", "、"

@@ -8,6 +8,7 @@ DETERMINERS = frozenset(["的", "一个", "一名", "一位", "一种", "该", "
 PREPOSITIONS = frozenset("于在到至给自从为与对向由往了着过")
 AUXILIARIES = frozenset(["是", "被", "会", "将", "能", "可", "可以"])
 NEGATIONS = frozenset(["不", "没", "未", "没有"])
+MODALS = frozenset("能 能够 可 可以 可能 必须 须 应 应该 应当 想 不能 不得 不可 不会 不想 不应 不该 不准".split())
 ASIDES = frozenset(["也", "亦", "曾", "曾经", "已", "已经", "又", "再", "后", "则", "就", "都", "还", "便", "即"])
 
 # No rewrite changes these, or brings one in.
