@@ -23,7 +23,6 @@ EVIDENCE = {
     "shipped vectors": ("fitted", "general", "found_", "word_experience", "template_experience"),
     "trained vectors": ("model", "expected_", "vectors_", "senses_", "x_fillers", "y_fillers"),
     "thesauri": ("senses_", *(relation.name.lower() for relation in Relation)),
-    "entity pairs": ("shared_pairs", "reversed_pairs", "coordinated"),
 }
 
 

@@ -15,7 +15,7 @@ from .embedding import UNDIRECTED, Embedding, Encodings
 from .inventory import Inventory
 from .wordings import CONTRASTS, TRAITS, Wordings
 
-VERSION = 5  # of what the features mean. Weights that were fitted for another version are refused.
+VERSION = 6  # of what the features mean. Weights that were fitted for another version are refused.
 
 Features = dict[str, Array]  # each [queries, chosen], or broadcast to that
 
@@ -146,6 +146,7 @@ def _relations(lexicon: Lexicon, our_word: Array, their_word: Array, our_phrase:
 
 
 def _slot_evidence(inventory: Inventory, first: Wordings, second: Wordings, chosen: Array) -> Evidence:
+    """Shared entity pairs only propose candidates: siblings and opposites share them as often as paraphrases do."""
     ours, theirs = first.template[:, None], second.template[chosen]
     # A template that was seldom seen has seen few of its possible fillers.
     seen = np.minimum(inventory.count[ours], inventory.count[theirs]) * ((ours >= 0) & (theirs >= 0))
@@ -154,7 +155,6 @@ def _slot_evidence(inventory: Inventory, first: Wordings, second: Wordings, chos
     x, y = (_products(fillers, theirs, our_fillers) * trust for fillers in inventory.fillers)
     scale = (seen > 0) * (ours != theirs) / np.sqrt(inventory.count[ours] * inventory.count[theirs])
     keys = pair_keys(ours, theirs)
-    shared = [np.sqrt(look_up(*table, keys) * scale) for table in inventory.shared]
     order = _cosines(first.expected_order, second.expected_order, chosen)
     voices = first.voice[:, None] * second.voice[chosen]
 
@@ -162,8 +162,6 @@ def _slot_evidence(inventory: Inventory, first: Wordings, second: Wordings, chos
         return {
             "x_fillers": x[side],
             "y_fillers": y[1 - side],
-            "shared_pairs": shared[side],
-            "reversed_pairs": shared[1 - side],
             "expected_order": sign * order,
             "voices": sign * voices,
         }
