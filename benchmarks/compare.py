@@ -1,6 +1,6 @@
 """gensim, the paper's model, a sentence transformer and ours, on public pairs of templates.
 
-python -m benchmarks.compare RUN PAPER_RUN GOLD_FOLDER WORK [--chart FILE]
+python -m benchmarks.compare RUN PAPER_RUN GOLD_FOLDER WORK
 
 The other methods are cosines. Ours is fitted, so its row is cross-validated.
 """
@@ -61,25 +61,10 @@ def cross_validated(run, gold):
     return [score.value for score in public_scores(problem, margins)]
 
 
-def draw(table, names, path):
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7, 2), layout="constrained")
-    colours = ["#1f6fb2" if name.startswith("cbow-template") else "#a9afb6" for name in table]
-    for column, axes in enumerate(figure.subplots(1, len(names), sharey=True)):
-        bars = axes.barh(list(table), [row[column] for row in table.values()], color=colours)
-        axes.bar_label(bars, fmt="%.2f", padding=2)
-        axes.set(title=names[column], xlim=(0, 1.25 * max(bars.datavalues)), xticks=[], ylim=(len(table) - 0.4, -0.6))
-        axes.spines[["top", "right", "bottom"]].set_visible(False)
-        axes.tick_params(length=0)
-    figure.savefig(path, dpi=130)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("run", "paper_run", "gold", "work"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--chart", type=Path)
     arguments = parser.parse_args()
     run = cbow_template.load(arguments.run)
     keyed, _ = peers.kept_gensim(run.store, arguments.work, sg=1)
@@ -95,9 +80,6 @@ def main():
     print_header("Method", *names)
     for name, row in table.items():
         print_row(name, *row)
-    if arguments.chart:
-        gensim = [table.pop(name) for name in list(table) if name.startswith("gensim")]
-        draw({"gensim skip-gram": np.max(gensim, 0), **table}, names, arguments.chart)
 
 
 if __name__ == "__main__":
