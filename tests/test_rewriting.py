@@ -168,7 +168,7 @@ def test_names_numbers_negation_and_code_come_through(run):
 
 
 @settings(max_examples=60)
-@given(CLAUSES.filter(lambda text: not re.search("[{@/_]", text)))
+@given(st.sampled_from([text for text in CLAUSES if not re.search("[{@/_]", text)]))
 def test_case_does_not_change_the_first_rewrite(run, text):
     first = [
         [found.lower() for found in rewrites(run, typed)[:1]] for typed in (text.lower(), text.upper(), text.title())
