@@ -18,6 +18,7 @@ def objects(done):
 def test_the_default_run_answers_and_says_what_to_type_next(python):
     done = python(ROOT / "train.py")
     assert done.returncode == 0, done.stderr
+    assert "Warning" not in done.stderr
     assert "Nearest to:" in done.stdout and "cbow-template nearest runs/" in done.stdout
     assert [path.name for path in python.folder.iterdir()] == ["runs"]
     done = python(ROOT / "evaluate.py", f"checkpoint={next(python.folder.glob('runs/*'))}")

@@ -52,8 +52,8 @@ def launch(program: str, argv: list[str], plain_errors: Callable[[], AbstractCon
         *(protected(word, is_sweep) for word in sorted(kept, key=lambda word: word not in ("-m", "--multirun"))),
     ]
     with TemporaryDirectory() as scratch:
-        OmegaConf.register_new_resolver("scratch", lambda: scratch, replace=True)
-        hydra.main(str(bundled("conf")), program, version_base="1.3")(run)()
+        OmegaConf.register_resolver("scratch", lambda: scratch, replace=True)
+        hydra.main(str(bundled("conf")), program)(run)()
     if finished:
         print(f"\n{tables.sweep(finished)}")
 
